@@ -1,0 +1,94 @@
+"""What every engine offers. Importing this module loads no model runtime."""
+
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Literal, Protocol
+
+
+class EngineError(Exception):
+    """A request failed. The message never holds the prompt."""
+
+
+class EngineCannotStart(Exception):
+    """Trying again will not help. The message says what to change."""
+
+
+class Priority(IntEnum):
+    """Lower runs first."""
+
+    LIVE = 0
+    AHEAD = 1
+    BACKGROUND = 2
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """`messages` is a system message, then user and assistant in turn, from user to user."""
+
+    messages: Sequence[Message]
+    max_tokens: int
+    priority: Priority = Priority.LIVE
+    temperature: float = 0.0
+
+
+@dataclass(frozen=True)
+class Usage:
+    """None where the engine does not say."""
+
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    generated_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class Delta:
+    text: str  # May be empty, when only the usage is news.
+    usage: Usage = Usage()  # As far as it is known by now.
+    truncated: bool = False  # The answer stopped at max_tokens, not at its end.
+
+
+class TokenCounter(Protocol):
+    """Both methods block for a moment, and are safe to call from any thread."""
+
+    def count_text(self, text: str) -> int: ...
+
+    def count_messages(self, messages: Sequence[Message]) -> int:
+        """The length of the rendered chat template, up to where the answer starts."""
+
+
+class Engine(Protocol):
+    """Engines take control tokens out of every message, so callers may pass any text."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def model(self) -> str: ...
+
+    @property
+    def in_process(self) -> bool: ...
+
+    @property
+    def context_tokens(self) -> int:
+        """The most that a prompt and its answer may add up to."""
+
+    @property
+    def tokens(self) -> TokenCounter: ...
+
+    def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
+        """Closing the generator, or cancelling its reader, aborts the request in the engine."""
+
+    async def prefill(self, messages: Sequence[Message], priority: Priority) -> Usage:
+        """Put a prompt in the cache."""
+
+    async def generate_json(self, request: Request, schema: Mapping[str, Any]) -> dict[str, Any]:
+        """An object that is valid under the JSON Schema, or EngineError."""
+
+    async def close(self) -> None: ...

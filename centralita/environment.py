@@ -1,0 +1,111 @@
+"""Read and check the environment variables that the settings are made from."""
+
+import json
+import math
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+from filelock import FileLock
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def choice(name: str, options: Sequence[str]) -> str:
+    """The first option is the default."""
+    value = text(name, options[0])
+    if value not in options:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(options)}, not {value!r}.")
+    return value
+
+
+def seconds(name: str) -> float | None:
+    if not (raw := text(name)):
+        return None
+    try:
+        value = float(raw.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise ImproperlyConfigured(f"{name} must be a number of seconds above 0, not {raw!r}.")
+    return value
+
+
+def integer(name: str, default: int, *, minimum: int) -> int:
+    raw = text(name, str(default))
+    if not raw.isdecimal() or int(raw) < minimum:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {minimum}, not {raw!r}.")
+    return int(raw)
+
+
+def json_object(name: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text(name, "{}"))
+    except ValueError:
+        value = None
+    if not isinstance(value, dict):
+        raise ImproperlyConfigured(f'{name} must be a JSON object, such as {{"key": "value"}}.')
+    return value
+
+
+def https_origin(name: str) -> str:
+    if not (value := text(name).rstrip("/")):
+        return ""
+    try:
+        parts = urlsplit(value)
+        valid = bool(parts.hostname) and value == f"https://{parts.netloc}" and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise ImproperlyConfigured(
+            f"{name} must be an https:// address with no path, such as "
+            f"https://centralita.example.org, not {value!r}."
+        )
+    return value.lower()
+
+
+def database(name: str, sqlite_file: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": sqlite_file}
+    if url := text(name):
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            # The library's message may quote the password.
+            raise ImproperlyConfigured(
+                f"{name} must look like postgresql://user:password@host/database."
+            ) from None
+    if config["ENGINE"].endswith("sqlite3"):
+        config["OPTIONS"] = {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            # A reader that later writes would fail at once instead of waiting its turn.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        }
+    return config
+
+
+def private_folder(name: str, default: Path) -> Path:
+    folder = Path(text(name) or default).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"{name}: cannot use {folder}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise ImproperlyConfigured(f"{name}: this user cannot write to {folder}.")
+    return folder
+
+
+def generated_secret(file: Path) -> str:
+    """The secret kept in `file`, which the first process to ask creates."""
+    with FileLock(file.with_suffix(".lock")):
+        file.touch(mode=0o600)
+        if not file.read_text().strip():
+            file.write_text(secrets.token_urlsafe(50))
+        return file.read_text().strip()

@@ -1,0 +1,132 @@
+"""Every setting comes from the environment; docs/settings.md describes each variable."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+
+from centralita import environment as env
+
+_PACKAGE = Path(__file__).resolve().parent
+_IN_CHECKOUT = (_PACKAGE.parent / "manage.py").exists()
+# A wheel carries the templates, static files and translations inside this package.
+_ASSETS = _PACKAGE.parent if _IN_CHECKOUT else _PACKAGE
+
+DATA_DIR = env.private_folder(
+    "CENTRALITA_DATA", _ASSETS / "data" if _IN_CHECKOUT else user_data_path("centralita")
+)
+PUBLIC_URL = env.https_origin("CENTRALITA_PUBLIC_URL")
+
+# The language model
+
+ENGINE = env.choice("CENTRALITA_ENGINE", ["auto", "vllm", "transformers", "openai"])
+ENGINE_URL = env.text("CENTRALITA_ENGINE_URL")
+ENGINE_API_KEY = env.text("CENTRALITA_ENGINE_API_KEY")
+VLLM_ARGS = env.json_object("CENTRALITA_VLLM_ARGS")
+MODEL = env.text("CENTRALITA_MODEL")
+TOKENIZER = env.text("CENTRALITA_TOKENIZER")
+DEFAULT_GPU_MODEL = "Qwen/Qwen3-8B-AWQ"
+DEFAULT_CPU_MODEL = "Qwen/Qwen3-1.7B"
+FALLBACK_MODEL = env.text("CENTRALITA_FALLBACK_MODEL", "HuggingFaceTB/SmolLM2-360M-Instruct")
+CONTEXT_TOKENS = env.integer("CENTRALITA_CONTEXT_TOKENS", 4096, minimum=2048)
+ANSWER_TOKENS = env.integer("CENTRALITA_ANSWER_TOKENS", 300, minimum=16)
+
+# Deadlines of a turn. None means the default, which follows an in-process engine's speed.
+
+HOLDING_AFTER_S = env.seconds("CENTRALITA_HOLDING_AFTER_S")
+APOLOGY_AFTER_S = env.seconds("CENTRALITA_APOLOGY_AFTER_S")
+
+# Knowledge
+
+EMBEDDING_MODEL = env.text("CENTRALITA_EMBEDDING_MODEL")
+DEFAULT_EMBEDDING_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+FALLBACK_EMBEDDING_MODEL = env.text(
+    "CENTRALITA_FALLBACK_EMBEDDING_MODEL",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+)
+QDRANT_URL = env.text("QDRANT_URL")
+QDRANT_API_KEY = env.text("QDRANT_API_KEY")
+MEDIA_ROOT = DATA_DIR / "uploads"
+
+# Storage and background work
+
+DATABASES = {"default": env.database("DATABASE_URL", DATA_DIR / "centralita.sqlite3")}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+REDIS_URL = env.text("REDIS_URL")
+
+# Security
+
+DEBUG = False
+SECRET_KEY = env.generated_secret(DATA_DIR / "secret-key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(str(urlsplit(PUBLIC_URL).hostname))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+AUTH_USER_MODEL = "staff.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "today"
+
+# Pages
+
+INSTALLED_APPS = [
+    "centralita",
+    "tickets",
+    "agents",
+    "knowledge",
+    "telemetry",
+    "base.jobs",
+    "base.staff",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "centralita.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True  # No collectstatic step.
+SERVESTATIC_USE_MANIFEST = False
+
+LANGUAGES = [("es", "Español"), ("en", "English")]
+LANGUAGE_CODE = "es"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LOCALE_PATHS = [_ASSETS / "locale"]
+TIME_ZONE = env.text("CENTRALITA_TIME_ZONE", "Europe/Madrid")
+USE_TZ = True

@@ -1,0 +1,19 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# A developer's own installation must never leak into the tests.
+for name in list(os.environ):
+    if name.startswith(("CENTRALITA_", "RETELL_", "QDRANT_", "DATABASE_URL", "REDIS_URL")):
+        del os.environ[name]
+os.environ["CENTRALITA_DATA"] = tempfile.mkdtemp(prefix="centralita-tests-")
+atexit.register(shutil.rmtree, os.environ["CENTRALITA_DATA"], ignore_errors=True)
+
+from centralita.settings import *  # noqa: E402, F403
+from centralita.settings import DATA_DIR, DATABASES  # noqa: E402
+
+# On a file, as in real use, so that threads lock each other out in the same way.
+DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+LANGUAGE_CODE = "en"
