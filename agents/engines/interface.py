@@ -76,6 +76,10 @@ class Engine(Protocol):
     def in_process(self) -> bool: ...
 
     @property
+    def alive(self) -> bool:
+        """False once an in-process engine has died. A remote one may come back, so stays True."""
+
+    @property
     def context_tokens(self) -> int:
         """The most that a prompt and its answer may add up to."""
 
