@@ -1,0 +1,119 @@
+"""Word and Excel files."""
+
+import io
+import re
+import warnings
+import zipfile
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from knowledge.blocks import Block, Heading, Table
+from knowledge.limits import MAX_UNPACKED_BYTES
+from knowledge.problems import Problem, UnreadableFile
+from knowledge.readers.markup import html_blocks
+
+# Both an old .doc or .xls and a new file with a password are OLE containers.
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+# Headings move down a level, so that the document's title stands above them all.
+_WORD_STYLES = "\n".join(
+    [
+        "p[style-name='Title'] => h1:fresh",
+        *(f"p[style-name='Heading {level}'] => h{level + 1}:fresh" for level in range(1, 6)),
+        *(f"p[style-name='toc {level}'] => !" for level in range(1, 6)),
+    ]
+)
+_DEFAULT_SHEET_NAME = re.compile(r"(Hoja|Sheet|Full) ?\d*")
+
+
+def read_docx(data: bytes) -> list[Block]:
+    import mammoth
+
+    parts = _check_package(data)
+    converted = mammoth.convert_to_html(
+        io.BytesIO(data), style_map=_WORD_STYLES, convert_image=lambda image: []
+    )
+    blocks = html_blocks(converted.value)
+    if not blocks and any("/media/" in part for part in parts):
+        raise UnreadableFile(Problem.SCAN)
+    return blocks
+
+
+def read_xlsx(data: bytes) -> list[Block]:
+    import openpyxl
+
+    _check_package(data)
+    # It warns about features that it could not write back.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True, keep_links=False)
+    blocks: list[Block] = []
+    for sheet in workbook.worksheets:
+        if sheet.sheet_state == "visible" and (rows := _sheet_rows(sheet)):
+            named = not _DEFAULT_SHEET_NAME.fullmatch(sheet.title)
+            blocks += [Heading(sheet.title if named else "", level=1), Table(rows)]
+    return blocks
+
+
+def _check_package(data: bytes) -> list[str]:
+    """Returns the names of its parts."""
+    if data.startswith(_OLE_SIGNATURE):
+        raise UnreadableFile(Problem.PASSWORD if _ENCRYPTED_STREAM in data else Problem.OLD_FORMAT)
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
+            raise UnreadableFile(Problem.TOO_LONG)
+        return package.namelist()
+
+
+def _sheet_rows(sheet: Any) -> list[list[str]]:
+    # `iter_rows` would make a cell for every place up to the last one that has any formatting.
+    cells = {
+        place: _shown_value(cell.value, cell.number_format)
+        for place, cell in sheet._cells.items()
+        if cell.value is not None
+    }
+    filled_rows = {row for row, _ in cells}
+    columns = sorted({column for _, column in cells})
+    for merged in sheet.merged_cells.ranges:
+        if text := cells.get((merged.min_row, merged.min_col)):
+            cells.update(dict.fromkeys(merged.cells, text))
+    rows: list[list[str]] = []
+    for row in sorted(filled_rows):
+        if row - 1 not in filled_rows:
+            rows.append([])  # A gap may separate two tables.
+        rows.append([cells.get((row, column), "") for column in columns])
+    return rows
+
+
+def _shown_value(value: object, number_format: str) -> str:
+    """A cell as a Spanish spreadsheet shows it, with its unit and no thousands mark."""
+    if isinstance(value, datetime):
+        return f"{value:%d/%m/%Y}" if value.time() == time() else f"{value:%d/%m/%Y %H:%M}"
+    if isinstance(value, date):
+        return f"{value:%d/%m/%Y}"
+    if isinstance(value, time):
+        return f"{value:%H:%M}"
+    if isinstance(value, timedelta):
+        hours, minutes = divmod(round(value.total_seconds() / 60), 60)
+        return f"{hours}:{minutes:02}"
+    if isinstance(value, bool):
+        return "Sí" if value else "No"
+    if isinstance(value, int | float):
+        return _shown_number(value, number_format.partition(";")[0])
+    return str(value)
+
+
+def _shown_number(value: float, number_format: str) -> str:
+    # "[$€-C0A]" names a currency, but "[$-C0A]" only a locale, and "_€" only leaves room.
+    pattern = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r'"\1"', re.sub(r"[_*].", "", number_format))
+    quoted = " ".join(re.findall(r'"([^"]*)"', pattern))
+    pattern = re.sub(r'"[^"]*"|\[[^\]]*\]', "", pattern)
+    unit = " ".join([*re.findall(r"[€$£%]", pattern), *quoted.split()])
+    if "%" in pattern:
+        value *= 100
+
+    digits = f"{value:.15g}"
+    if decimals := re.search(r"0(?:\.([0#]+))?(?![0#,.])", pattern):
+        digits = re.sub(r"\.0+$", "", f"{value:.{len(decimals[1] or '')}f}")
+    if re.fullmatch(r"0+", pattern):  # A postcode keeps its leading zero.
+        digits = digits.zfill(len(pattern))
+    return f"{digits.replace('.', ',')} {unit}".strip()

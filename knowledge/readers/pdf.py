@@ -1,0 +1,176 @@
+"""PDF files: take each page's lines and ruled tables in the order in which they are drawn.
+
+Word processors and layout programs draw a column to its end before the next, and a table row by
+row. Ordering by position instead would mix the columns, or tear apart a table with no rules.
+"""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from knowledge.blocks import Block, Table
+from knowledge.limits import MAX_PDF_PAGES
+from knowledge.problems import Problem, UnreadableFile
+from knowledge.readers.pdf_layout import Line, Span, arrange
+from knowledge.tables import is_figure
+from knowledge.text import clean_line
+
+if TYPE_CHECKING:
+    from pdfplumber.page import Page
+    from pdfplumber.table import Table as RuledTable
+
+Word = dict[str, Any]
+
+# As shares of the font size.
+_WORD_GAP = 0.15
+_CELL_GAP = 1.0
+_MARGIN = 0.09  # Of the page's height.
+_MIN_PAGE_CHARS = 50  # A scanner's stamp is shorter.
+_UNMAPPED_GLYPH = re.compile(r"\(cid:\d+\)")
+_PAGE_NUMBER = re.compile(
+    r"(?i)(?:p[áa]g(?:ina|e)?\.? ?\d+|^[- ]*\d{1,4})(?: ?(?:de|of|/) ?\d+)?[- ]*$"
+)
+
+
+def read_pdf(data: bytes) -> list[Block]:
+    import pdfplumber
+    from pdfminer.pdfdocument import PDFEncryptionError
+    from pdfplumber.utils.exceptions import PdfminerException
+
+    try:
+        pdf = pdfplumber.open(io.BytesIO(data))
+    except PdfminerException as error:
+        if error.args and isinstance(error.args[0], PDFEncryptionError):
+            raise UnreadableFile(Problem.PASSWORD) from error
+        raise
+    with pdf:
+        if not pdf.pages:
+            raise UnreadableFile(Problem.DAMAGED)
+        if len(pdf.pages) > MAX_PDF_PAGES:
+            raise UnreadableFile(Problem.TOO_LONG)
+        items: list[Line | Table] = []
+        margin_texts: set[str] = set()
+        pictures = 0
+        for page in pdf.pages:
+            pictures += _is_picture(page)
+            items += _without_running_heads(list(_page_items(page)), page, margin_texts)
+            page.close()
+        if pictures > len(pdf.pages) / 2 or (pictures and not items):
+            raise UnreadableFile(Problem.SCAN)
+    return arrange(items)
+
+
+def _is_picture(page: "Page") -> bool:
+    unmapped = sum(bool(_UNMAPPED_GLYPH.match(char["text"])) for char in page.chars)
+    if unmapped > len(page.chars) / 2:
+        return True
+    if not page.chars:
+        return bool(page.images or page.curves)
+    covered = sum(image["width"] * image["height"] for image in page.images)
+    return len(page.chars) < _MIN_PAGE_CHARS and bool(covered > page.width * page.height / 2)
+
+
+def _page_items(page: "Page") -> Iterator[Line | Table]:
+    words = _words(page)
+    tables = [
+        (ruled.bbox, table)
+        for ruled in page.find_tables()
+        if (table := _read_ruled_table(ruled, words))
+    ]
+    placed: set[int] = set()
+    line: list[Word] = []
+    for word in words:
+        inside = next((i for i, (box, _) in enumerate(tables) if _is_inside(word, box)), None)
+        if line and (inside is not None or not _continues(line[-1], word)):
+            yield _line(line)
+            line = []
+        if inside is None:
+            line.append(word)
+        elif inside not in placed:
+            placed.add(inside)
+            yield tables[inside][1]
+    if line:
+        yield _line(line)
+
+
+def _words(page: "Page") -> list[Word]:
+    from pdfplumber.utils import extract_words
+
+    # Some programs make bold by printing each letter twice.
+    chars = {(c["text"], round(c["x0"]), round(c["top"])): c for c in page.chars}.values()
+    words: list[Word] = extract_words(
+        list(chars), use_text_flow=True, x_tolerance_ratio=_WORD_GAP, return_chars=True
+    )
+    for word in words:
+        word["text"] = _UNMAPPED_GLYPH.sub("", word["text"])
+    return [word for word in words if clean_line(word["text"])]
+
+
+def _is_inside(word: Word, box: tuple[float, float, float, float]) -> bool:
+    left, top, right, bottom = box
+    x, y = (word["x0"] + word["x1"]) / 2, (word["top"] + word["bottom"]) / 2
+    return bool(left <= x < right and top <= y < bottom)
+
+
+def _read_ruled_table(ruled: "RuledTable", words: list[Word]) -> Table | None:
+    """None if the rules are only a frame, or do not separate the rows."""
+    lefts = sorted({cell[0] for cell in ruled.cells})
+    tops = sorted({cell[1] for cell in ruled.cells})
+    if len(lefts) < 2 or len(tops) < 2:
+        return None
+    words = [word for word in words if _is_inside(word, ruled.bbox)]
+    rows = [[""] * len(lefts) for _ in tops]
+    used = 0
+    for box in ruled.cells:
+        inside = [word for word in words if _is_inside(word, box)]
+        used += len(inside)
+        lines: dict[int, list[str]] = {}
+        for word in inside:
+            lines.setdefault(round(word["bottom"]), []).append(word["text"])
+        if sum(is_figure(" ".join(line)) for line in lines.values()) > 3:
+            return None
+        text = " ".join(word["text"] for word in inside)
+        for row, top in zip(rows, tops, strict=True):
+            for column, left in enumerate(lefts):
+                if box[0] <= left < box[2] and box[1] <= top < box[3]:
+                    row[column] = text
+    return Table(rows) if used >= len(words) else None
+
+
+def _continues(previous: Word, word: Word) -> bool:
+    if not previous["upright"] and not word["upright"]:
+        return True
+    height = min(previous["height"], word["height"])
+    overlap = min(previous["bottom"], word["bottom"]) - max(previous["top"], word["top"])
+    return bool(overlap > height / 2)
+
+
+def _line(words: list[Word]) -> Line:
+    chars = [char for word in words for char in word["chars"]]
+    size = Counter(round(char["size"], 1) for char in chars).most_common(1)[0][0]
+    if words[0]["upright"]:
+        words = sorted(words, key=lambda word: word["x0"])
+    spans: list[Span] = []
+    for word in words:
+        if spans and word["x0"] - spans[-1].right < size * _CELL_GAP:
+            spans[-1] = Span(f"{spans[-1].text} {word['text']}", spans[-1].left, word["x1"])
+        else:
+            spans.append(Span(word["text"], word["x0"], word["x1"]))
+    bold = all("bold" in str(char["fontname"]).lower() for char in chars)
+    return Line(spans, words[0]["top"], size, bold)
+
+
+def _without_running_heads(
+    items: list[Line | Table], page: "Page", seen: set[str]
+) -> Iterator[Line | Table]:
+    """Drop page numbers, and the margin lines that an earlier page already had."""
+    earlier = set(seen)
+    for item in items:
+        if isinstance(item, Line) and not _MARGIN < item.top / page.height < 1 - _MARGIN:
+            text = _PAGE_NUMBER.sub("", item.text).strip()
+            seen.add(text)
+            if not text or text in earlier:
+                continue
+        yield item

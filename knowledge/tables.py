@@ -1,0 +1,134 @@
+"""Find a table's titles and header, and write each row so that it makes sense alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from knowledge.blocks import TABLE_TITLE_LEVEL, Heading, Paragraph, Table, could_be_heading
+from knowledge.text import clean_line
+
+Cells = list[str]
+
+_YEAR_OR_ORDINAL = re.compile(r"(19|20)\d\d([-/]\d{2,4})?|\d\.?[ºª].*")
+_MAX_LABEL_CHARS = 80
+_MAX_TITLE_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Rows:
+    lines: list[str]
+    header: str = ""  # To repeat above the lines, when they do not name their own columns.
+
+
+def is_figure(cell: str) -> bool:
+    """An amount, a date, a time or a phone number: something that seldom names a column."""
+    if _YEAR_OR_ORDINAL.fullmatch(cell):
+        return False
+    starts_with_number = re.match(r"[-+(€$£ ]*\d", cell) is not None
+    return starts_with_number and sum(map(str.isalpha, cell)) <= len("euros")
+
+
+def lay_out(table: Table) -> Iterator[Heading | Paragraph | Rows]:
+    for rows in _stacked_tables(_without_empty_columns(table.rows)):
+        yield from _lay_out_one(_without_empty_columns([row for row in rows if any(row)]))
+
+
+def _without_empty_columns(rows: list[Cells]) -> list[Cells]:
+    rows = [[clean_line(cell) for cell in row] for row in rows]
+    used = sorted({column for row in rows for column, cell in enumerate(row) if cell})
+    return [[row[column] if column < len(row) else "" for column in used] for row in rows]
+
+
+def _values(row: Cells) -> list[str]:
+    return list(dict.fromkeys(cell for cell in row if cell))
+
+
+def _are_labels(row: Cells) -> bool:
+    return len(_values(row)) > 1 and not any(
+        is_figure(cell) or len(cell) > _MAX_LABEL_CHARS for cell in row
+    )
+
+
+def _stacked_tables(rows: list[Cells]) -> Iterator[list[Cells]]:
+    """A sheet may hold several tables: after a gap, words stand where there were figures."""
+    start = 0
+    full = [index for index, row in enumerate(rows) if len(_values(row)) > 1]
+    for earlier, last, header, first in zip(full, full[1:], full[2:], full[3:], strict=False):
+        after_gap = last - earlier == 1 and any(not any(row) for row in rows[last + 1 : header])
+        if (
+            after_gap
+            and first - header == 1
+            and _are_labels(rows[header])
+            and any(map(is_figure, rows[last]))
+            and any(map(is_figure, rows[first]))
+        ):
+            yield rows[start : last + 1]
+            start = last + 1
+    yield rows[start:]
+
+
+def _lay_out_one(rows: list[Cells]) -> Iterator[Heading | Paragraph | Rows]:
+    start = _first_full_row(rows)
+    for depth, row in enumerate(rows[:start]):
+        text = " ".join(_values(row))
+        is_title = start < len(rows) and could_be_heading(text)
+        yield Heading(text, TABLE_TITLE_LEVEL + depth) if is_title else Paragraph(text)
+    if start == len(rows):
+        return
+
+    header, body = _split_header(rows[start:])
+    # Two columns are as often a list of names and values, whose first row labels nothing.
+    labelled = len(header) > 2 and _are_labels(header)
+    header_line = "" if labelled else _plain_line(header)
+    lines: list[str] = []
+    for row in body:
+        values = _values(row)
+        if len(values) == 1 and all(row) and could_be_heading(values[0]):  # Merged right across.
+            yield Rows(lines, header_line)
+            yield Heading(values[0], TABLE_TITLE_LEVEL + start)
+            lines = []
+        elif len(values) == 1 and row[0]:
+            lines.append(values[0])
+        else:
+            lines.append(_labelled_line(header, row) if labelled else _plain_line(row))
+    yield Rows(lines, header_line)
+
+
+def _first_full_row(rows: list[Cells]) -> int:
+    """The rows above it are titles and notes."""
+    widest = max((sum(map(bool, row)) for row in rows if len(_values(row)) > 1), default=0)
+    wide_enough = (
+        index
+        for index, row in enumerate(rows[:_MAX_TITLE_ROWS])
+        if len(_values(row)) > 1 and sum(map(bool, row)) > widest / 2
+    )
+    several_values = (index for index, row in enumerate(rows) if len(_values(row)) > 1)
+    return next(wide_enough, next(several_values, len(rows)))
+
+
+def _split_header(rows: list[Cells]) -> tuple[Cells, list[Cells]]:
+    header = rows[0]
+    body = [row for row in rows[1:] if row != header]  # Each printed page may repeat it.
+    has_groups = any(left and left == right for left, right in pairwise(header))
+    if has_groups and len(body) > 1 and _are_labels(body[0]):
+        header = [" ".join(_values(list(pair))) for pair in zip(header, body[0], strict=True)]
+        body = body[1:]
+    is_data = any(
+        cell and sum(row[column] == cell for row in body) > len(body) / 3
+        for column, cell in enumerate(header)
+    )
+    if is_data or not any(len(_values(row)) > 1 for row in body):
+        return [], rows
+    return header, body
+
+
+def _plain_line(row: Cells) -> str:
+    return " | ".join(row).rstrip("| ")
+
+
+def _labelled_line(header: Cells, row: Cells) -> str:
+    pairs = dict.fromkeys(zip(header, row, strict=True))
+    return "; ".join(
+        f"{label.rstrip(':')}: {cell}" if label else cell for label, cell in pairs if cell
+    )
