@@ -32,7 +32,10 @@ class ChatFormat:
         from transformers import AutoTokenizer
 
         try:
-            tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            # Mistral's own tokenizer class, chosen where vLLM is installed, has no chat template.
+            tokenizer = AutoTokenizer.from_pretrained(
+                folder, trust_remote_code=False, mistral_format=False
+            )
         except Exception as error:  # Each file format fails with its own exception.
             raise EngineCannotStart(
                 f"Could not read the tokenizer of {name} ({error}). "

@@ -1,12 +1,20 @@
 """Choose an engine and a model from the settings, and start them."""
 
+import importlib
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from agents.engines.chat_format import ChatFormat
 from agents.engines.interface import Engine, EngineCannotStart
+from agents.engines.model_files import read_facts, weight_bytes_on_hub
 from agents.engines.openai.engine import OpenAIEngine
-from base.hub import ModelUnavailable
+from agents.engines.threads import in_daemon_thread
+from agents.engines.vllm import gpu, installation
+from base.hub import LocalModel, ModelUnavailable, choose_model
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,12 +41,80 @@ class LoadedEngine:
 
 async def load_engine(config: EngineConfig) -> LoadedEngine:
     """Call it on the loop that will use the engine. Raises EngineCannotStart."""
+    kind = await in_daemon_thread(_best_kind) if config.kind == "auto" else config.kind
     try:
-        if config.kind == "openai":
-            return await _load_openai(config)
+        match kind:
+            case "vllm":
+                return await _load_vllm(config)
+            case "transformers":
+                return await in_daemon_thread(lambda: _load_transformers(config))
+            case "openai":
+                return await _load_openai(config)
     except ModelUnavailable as error:
         raise EngineCannotStart(str(error)) from error
-    raise EngineCannotStart(f"There is no engine called {config.kind}.")
+    raise EngineCannotStart("CENTRALITA_ENGINE must be auto, vllm, transformers or openai.")
+
+
+def _best_kind() -> str:
+    if installation.installed_build() is None:
+        return "transformers"
+    try:
+        installation.import_vllm()
+    except EngineCannotStart as error:
+        logger.warning("%s Using the slower transformers engine, on the CPU.", error)
+        return "transformers"
+    return "vllm"
+
+
+async def _load_vllm(config: EngineConfig) -> LoadedEngine:
+    files, arguments = await in_daemon_thread(lambda: _prepare_vllm(config))
+    chat_format = await in_daemon_thread(lambda: ChatFormat.load(files.path, files.name))
+    module = await in_daemon_thread(lambda: importlib.import_module("agents.engines.vllm.engine"))
+    engine = await module.VllmEngine.start(
+        model=files.name,
+        chat_format=chat_format,
+        context_tokens=config.context_tokens,
+        arguments=arguments,
+    )
+    return LoadedEngine(engine, files.instead_of)
+
+
+def _prepare_vllm(config: EngineConfig) -> tuple[LocalModel, dict[str, Any]]:
+    """The downloaded model, and vLLM's arguments for it."""
+    device = installation.import_vllm()
+    overrides = {name.replace("-", "_"): value for name, value in config.vllm_args.items()}
+
+    def memory_share(model: str, model_bytes: int) -> float | None:
+        return gpu.memory_share(
+            gpu.visible_gpus(), model=model, model_bytes=model_bytes, vllm_args=overrides
+        )
+
+    default = config.default_gpu_model if device == "gpu" else config.default_cpu_model
+    if device == "gpu" and (weight_bytes := weight_bytes_on_hub(config.model or default)):
+        memory_share(config.model or default, weight_bytes)  # Fail before a long download.
+    files = choose_model(named=config.model, default=default, fallback=config.fallback_model)
+    facts = read_facts(files)
+    context_tokens = facts.context_tokens(config.context_tokens)
+    arguments = installation.default_arguments(device) | {
+        "model": str(files.path),
+        "served_model_name": files.name,
+        "max_model_len": context_tokens,
+    }
+    model_bytes = facts.weight_bytes + facts.cache_bytes_per_token * context_tokens
+    if device == "gpu" and (share := memory_share(files.name, model_bytes)):
+        arguments["gpu_memory_utilization"] = share
+    return files, arguments | overrides
+
+
+def _load_transformers(config: EngineConfig) -> LoadedEngine:
+    files = choose_model(
+        named=config.model, default=config.default_cpu_model, fallback=config.fallback_model
+    )
+    context_tokens = read_facts(files).context_tokens(config.context_tokens)
+
+    from agents.engines.transformers.engine import TransformersEngine
+
+    return LoadedEngine(TransformersEngine(files, context_tokens=context_tokens), files.instead_of)
 
 
 async def _load_openai(config: EngineConfig) -> LoadedEngine:

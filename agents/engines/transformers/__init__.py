@@ -1,0 +1,1 @@
+"""A model on the CPU, through Hugging Face transformers."""

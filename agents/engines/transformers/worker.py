@@ -1,0 +1,98 @@
+"""The one thread that runs the model, and the order in which it serves requests."""
+
+import atexit
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from agents.engines.interface import Delta, EngineError
+from agents.engines.transformers.generation import Generation
+from agents.engines.transformers.prefix_cache import PrefixCache
+
+logger = logging.getLogger(__name__)
+
+Event = Delta | EngineError | None  # None follows the last delta.
+
+
+@dataclass(eq=False)
+class Job:
+    generation: Generation
+    deliver: Callable[[Event], None]  # Called on the worker's thread.
+    aborted: bool = False
+
+
+class Worker:
+    """Each step goes to the most urgent request. Requests of one priority take turns."""
+
+    def __init__(self, cache: PrefixCache) -> None:
+        self._cache = cache
+        self._jobs: list[Job] = []
+        self._changed = threading.Condition()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="engine-model", daemon=True)
+        self._thread.start()
+        atexit.register(self.stop)  # A thread that is inside torch at exit aborts the process.
+
+    @property
+    def alive(self) -> bool:
+        return not self._stopping
+
+    @property
+    def job_count(self) -> int:
+        return len(self._jobs)
+
+    def submit(self, job: Job) -> None:
+        with self._changed:
+            if self._stopping:
+                raise EngineError("The engine has stopped.")
+            self._jobs.append(job)
+            self._changed.notify()
+
+    def stop(self) -> None:
+        """Blocks until the current step ends."""
+        atexit.unregister(self.stop)
+        with self._changed:
+            self._stopping = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            while self._serve_next():
+                pass
+        finally:
+            with self._changed:
+                self._stopping = True
+                unfinished, self._jobs = self._jobs, []
+            for job in unfinished:
+                job.deliver(EngineError("The engine has stopped."))
+
+    def _serve_next(self) -> bool:
+        with self._changed:
+            self._changed.wait_for(lambda: self._jobs or self._stopping)
+            if self._stopping:
+                return False
+            job = min(self._jobs, key=lambda job: (not job.aborted, job.generation.priority))
+        try:
+            unfinished, outcome = self._advance(job), None
+        except Exception as error:
+            logger.exception("The model failed a request.")
+            unfinished = False
+            outcome = EngineError(f"The model failed the request ({type(error).__name__}).")
+        with self._changed:
+            self._jobs.remove(job)
+            if unfinished:
+                self._jobs.append(job)
+        if not unfinished:
+            job.deliver(outcome)
+        return True
+
+    def _advance(self, job: Job) -> bool:
+        """Whether the job needs another step."""
+        if not job.aborted and (delta := job.generation.step(self._cache)):
+            job.deliver(delta)
+        if job.aborted or job.generation.finished:
+            job.generation.save(self._cache)
+            return False
+        return True
