@@ -1,0 +1,103 @@
+"""Cut a stream of Spanish or English text into sentences that are ready to be spoken."""
+
+import re
+
+from base.language.speech import speakable
+
+# A run-on sentence is cut here, so that the caller does not wait for its end.
+LONGEST_SENTENCE = 280
+
+_CLOSERS = "\"'»”’)]*_`"  # noqa: RUF001
+_STOP = rf"(?P<stop>[.!?…]+)[{re.escape(_CLOSERS)}]*"
+_CANDIDATE = re.compile(rf"\n|{_STOP}(?=\s)|(?<=[^\W\d_]{{4}})[.!?](?=[¿¡])")
+_TRAILING_STOP = re.compile(rf"(?:^|\s)\W*(?P<word>[^\W\d_]+|[€%]){_STOP}$")
+_LAST_WORD = re.compile(r"[\w.ºª]*$")
+_LIST_NUMBER = re.compile(r"[ \t*#]*(\d{1,2})[.)]\**[ \t]")
+
+_ABBREVIATION = re.compile(
+    r"sr|sra|srta|sres|sras|dr|dra|dña|prof|profa|dpto|depto|avda|av|pza|ctra|núm|nº|tel|telf|tfno"
+    r"|tlf|ext|pág|págs|art|aprox|ej|ee|sta|sto|admón|máx|mín|mr|mrs|ms|st|vs|e\.g|i\.e|www"
+    r"|(?![hm]$)[^\W\d_]"  # an initial
+)
+# These end a sentence only when a capital follows.
+_MAY_END = re.compile(
+    r"etc|ud|uds|vd|uu|h|m|min|km|ene|feb|abr|jun|jul|ago|sep|sept|oct|nov|dic|approx"
+    r"|(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}"  # S.L., a.m.
+)
+
+
+class SentenceSplitter:
+    """The sentences are the same however the text is divided between calls to `feed`."""
+
+    def __init__(self) -> None:
+        self._pending = ""
+        self._at_line_start = True
+        self._list_number = 0
+
+    def feed(self, text: str) -> list[str]:
+        self._pending += text
+        sentences: list[str] = []
+        while True:
+            self._drop_list_number()
+            end = self._first_end()
+            if end is None:
+                return sentences
+            sentences += self._take(end)
+
+    def flush(self) -> list[str]:
+        """Whatever is left, finished or not."""
+        return self._take(len(self._pending))
+
+    @property
+    def looks_finished(self) -> bool:
+        """Whether the pending text lacks only the space that would confirm its end."""
+        match = _TRAILING_STOP.search(self._pending)
+        if match is None:
+            return False
+        return match["stop"] != "." or not _ABBREVIATION.fullmatch(match["word"].lower())
+
+    def _take(self, end: int) -> list[str]:
+        raw, self._pending = self._pending[:end], self._pending[end:]
+        self._at_line_start = raw.endswith("\n")
+        sentence = speakable(raw)
+        if self._at_line_start and sentence and (sentence[-1].isalnum() or sentence[-1] in "€%"):
+            sentence += "."  # A heading or list item needs the pause that its line break gave it.
+        return [sentence] if sentence else []
+
+    def _drop_list_number(self) -> None:
+        match = _LIST_NUMBER.match(self._pending) if self._at_line_start else None
+        # Any other number, as in "20. Quedan veinte plazas", is part of the answer.
+        if match and int(match[1]) in (1, self._list_number + 1):
+            self._list_number = int(match[1])
+            self._pending = self._pending[match.end() :]
+            self._at_line_start = False
+
+    def _first_end(self) -> int | None:
+        window = self._pending[:LONGEST_SENTENCE]
+        for match in _CANDIDATE.finditer(window):
+            if match["stop"] is None or _ends_sentence(window, match):
+                return match.end()
+        if len(window) < LONGEST_SENTENCE:
+            return None
+        pause = max(window.rfind(mark) for mark in (", ", "; ", ": "))
+        return (pause + 1) or max(window.rfind(" "), 0) or LONGEST_SENTENCE
+
+
+def split_sentences(text: str) -> list[str]:
+    splitter = SentenceSplitter()
+    return splitter.feed(text) + splitter.flush()
+
+
+def _ends_sentence(text: str, match: re.Match[str]) -> bool:
+    stop = match["stop"]
+    if stop[-1] in "!?":
+        return True
+    if stop == ".":
+        last_word = _LAST_WORD.search(text, 0, match.start())
+        word = last_word[0].lower() if last_word else ""
+        if _ABBREVIATION.fullmatch(word):
+            return False
+        if not _MAY_END.fullmatch(word):
+            return True
+    following = text[match.end() :].lstrip(" \t")[:1]
+    return following.isupper() or following in ("¿", "¡")

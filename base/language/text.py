@@ -1,0 +1,21 @@
+"""Make text from outside safe to store and to compare."""
+
+import re
+import unicodedata
+
+# PostgreSQL refuses NUL, and no database can encode half of a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def folded(text: str) -> str:
+    """Lower case and without accents, which speech recognisers get wrong."""
+    decomposed = unicodedata.normalize("NFD", text.casefold())
+    return "".join(character for character in decomposed if not unicodedata.combining(character))
