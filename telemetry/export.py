@@ -1,0 +1,41 @@
+from collections.abc import Iterator
+from typing import Any
+
+from telemetry.models import Call
+
+_TURN_KEYS = (
+    "response_id",
+    "outcome",
+    "first_token_ms",
+    "first_sentence_ms",
+    "holding_line_ms",
+    "prompt_tokens",
+    "cached_tokens",
+    "generated_tokens",
+    "messages_cut",
+    "engine",
+    "model",
+    "reply",
+    "passages",
+    "spans",
+)
+
+
+def call_records() -> Iterator[dict[str, Any]]:
+    calls = Call.objects.order_by("started_at").prefetch_related("utterances", "turns")
+    for call in calls.iterator(chunk_size=200):
+        yield {
+            "call_id": call.call_id,
+            "agent": call.agent,
+            "status": call.status,
+            "started_at": call.started_at.isoformat(),
+            "direction": call.direction or None,
+            "caller_number": call.caller_number or None,
+            "simulated": call.simulated,
+            "connections": call.connections,
+            "transcript": [
+                {"role": utterance.role, "content": utterance.content}
+                for utterance in call.utterances.all()
+            ],
+            "turns": [{key: getattr(turn, key) for key in _TURN_KEYS} for turn in call.turns.all()],
+        }

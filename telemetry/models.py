@@ -1,0 +1,103 @@
+"""The record of calls. Agents and callers are named by value, so it outlives them."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from telemetry.trace import Failure, Outcome
+
+
+class Call(models.Model):
+    class Status(models.TextChoices):
+        ONGOING = "ongoing", _("In progress")
+        ENDED = "ended", _("Ended")
+
+    call_id = models.CharField(max_length=200, primary_key=True)
+    agent = models.SlugField()
+    agent_name = models.CharField(max_length=100)
+    language = models.CharField(max_length=10)
+    status = models.CharField(max_length=20, choices=Status, default=Status.ONGOING, db_index=True)
+    direction = models.CharField(max_length=20, blank=True)
+    caller_number = models.CharField(max_length=50, blank=True)
+    variables = models.JSONField(default=dict)
+    simulated = models.BooleanField(default=False)
+    started_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # Renewed while a socket is open, so that a call also ends when its server dies.
+    last_seen_at = models.DateTimeField(default=timezone.now)
+    connected = models.BooleanField(default=True)
+    connections = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["-started_at"]
+
+    def __str__(self) -> str:
+        return self.call_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("call", args=[self.call_id])
+
+    @property
+    def duration(self) -> timedelta:
+        return self.last_seen_at - self.started_at
+
+
+class Utterance(models.Model):
+    call = models.ForeignKey(Call, models.CASCADE, related_name="utterances")
+    position = models.PositiveIntegerField()
+    role = models.CharField(max_length=30)
+    content = models.TextField()
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["call", "position"], name="one_utterance_per_position")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.call_id} #{self.position}"
+
+
+class Turn(models.Model):
+    """A stored `telemetry.trace.TurnTrace`."""
+
+    OUTCOMES = {
+        Outcome.SPOKEN.value: _("Answered"),
+        Outcome.HOLDING_LINE.value: _("Answered after a holding line"),
+        Outcome.APOLOGY.value: _("Apologised"),
+        Outcome.REMINDER.value: _("Checked that the caller was there"),
+        Outcome.SUPERSEDED.value: _("The caller spoke again"),
+        Outcome.DISCONNECTED.value: _("The line closed"),
+    }
+    FAILURES = {
+        Failure.TIMEOUT.value: _("The answer took too long."),
+        Failure.ERROR.value: _("The model failed. The server's log has the details."),
+        Failure.EMPTY.value: _("The model gave an empty answer."),
+    }
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="turns")
+    response_id = models.BigIntegerField()
+    started_at = models.DateTimeField()
+    outcome = models.CharField(max_length=20, choices=OUTCOMES)
+    failure = models.CharField(max_length=20, choices=FAILURES, blank=True)
+    question = models.TextField(blank=True)
+    reply = models.TextField(blank=True)
+    engine = models.CharField(max_length=50, blank=True)
+    model = models.TextField(blank=True)
+    first_token_ms = models.FloatField(null=True)
+    first_sentence_ms = models.FloatField(null=True)
+    holding_line_ms = models.FloatField(null=True)
+    prompt_tokens = models.PositiveIntegerField(null=True)
+    cached_tokens = models.PositiveIntegerField(null=True)
+    generated_tokens = models.PositiveIntegerField(null=True)
+    messages_cut = models.PositiveIntegerField(default=0)
+    passages = models.JSONField(default=list)
+    spans = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["started_at", "pk"]
+
+    def __str__(self) -> str:
+        return f"{self.call_id} response {self.response_id}"

@@ -1,0 +1,78 @@
+"""Every write to the record of calls."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from telemetry import trace
+from telemetry.models import Call, Turn, Utterance
+
+# How long Retell gets to reconnect before a call with no socket counts as ended.
+RECONNECT_WINDOW = timedelta(seconds=30)
+
+
+def record_connection(
+    call_id: str, *, agent: str, agent_name: str, language: str, at: datetime
+) -> None:
+    Call.objects.get_or_create(
+        call_id=call_id,
+        defaults={"agent": agent, "agent_name": agent_name, "language": language, "started_at": at},
+    )
+    Call.objects.filter(pk=call_id).update(
+        status=Call.Status.ONGOING,
+        connected=True,
+        connections=F("connections") + 1,
+        last_seen_at=at,
+    )
+
+
+def record_disconnection(call_id: str, at: datetime) -> None:
+    Call.objects.filter(pk=call_id).update(connected=False, last_seen_at=at)
+
+
+def record_details(
+    call_id: str, *, direction: str, caller_number: str, variables: dict[str, str], simulated: bool
+) -> None:
+    Call.objects.filter(pk=call_id).update(
+        direction=direction, caller_number=caller_number, variables=variables, simulated=simulated
+    )
+
+
+def replace_transcript(call_id: str, transcript: Sequence[trace.Utterance]) -> None:
+    """Rewrite the stored transcript from its first difference on."""
+    stored = Utterance.objects.filter(call_id=call_id)
+    unchanged = 0
+    for old, new in zip(stored.values_list("role", "content"), transcript, strict=False):
+        if old != (new.role, new.content):
+            break
+        unchanged += 1
+    stored.filter(position__gte=unchanged).delete()
+    Utterance.objects.bulk_create(
+        Utterance(call_id=call_id, position=position, role=new.role, content=new.content)
+        for position, new in enumerate(transcript[unchanged:], unchanged)
+    )
+
+
+def record_turn(call_id: str, turn: trace.TurnTrace) -> None:
+    fields = asdict(turn) | {"failure": turn.failure or ""}
+    del fields["arrived_s"]
+    Turn.objects.create(call_id=call_id, **fields)
+
+
+def sweep_calls(connected: Collection[str], after_call: Callable[[str], None]) -> None:
+    """Renew the calls that have a socket here, and end those that have had none for too long."""
+    now = timezone.now()
+    if connected:
+        Call.objects.filter(pk__in=connected).update(last_seen_at=now)
+    overdue = Call.objects.filter(
+        status=Call.Status.ONGOING, last_seen_at__lt=now - RECONNECT_WINDOW
+    )
+    for call_id, orphaned in overdue.values_list("pk", "connected"):
+        with transaction.atomic():
+            ended = overdue.filter(pk=call_id).update(status=Call.Status.ENDED, connected=False)
+            if ended and orphaned:  # Its server died before it could see the socket close.
+                after_call(call_id)

@@ -1,0 +1,77 @@
+"""What is measured while a turn runs. No Django here: the dialogue fills it in."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    SPOKEN = "spoken"
+    HOLDING_LINE = "holding_line"  # Answered, after a holding line.
+    APOLOGY = "apology"
+    REMINDER = "reminder"
+    SUPERSEDED = "superseded"
+    DISCONNECTED = "disconnected"
+
+
+class Failure(StrEnum):
+    TIMEOUT = "timeout"
+    ERROR = "error"
+    EMPTY = "empty"
+
+
+@dataclass(frozen=True)
+class Utterance:
+    role: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    document: str
+
+
+@dataclass(frozen=True)
+class Span:
+    name: str
+    start_ms: float
+    duration_ms: float
+
+
+@dataclass
+class TurnTrace:
+    """Times count from the request's arrival. None means not measured."""
+
+    response_id: int
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    arrived_s: float = field(default_factory=time.perf_counter)
+    outcome: Outcome | None = None
+    failure: Failure | None = None
+    question: str = ""
+    reply: str = ""
+    engine: str = ""
+    model: str = ""
+    first_token_ms: float | None = None
+    first_sentence_ms: float | None = None
+    holding_line_ms: float | None = None
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    generated_tokens: int | None = None
+    messages_cut: int = 0
+    passages: list[Passage] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+
+    def now_ms(self) -> float:
+        return round((time.perf_counter() - self.arrived_s) * 1000, 2)
+
+    @contextmanager
+    def span(self, name: str) -> Iterator[None]:
+        start_ms = self.now_ms()
+        try:
+            yield
+        finally:
+            self.spans.append(Span(name, start_ms, round(self.now_ms() - start_ms, 2)))
