@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from agents.addresses import local_server_url, socket_url
+from agents.models import Agent
+from base.commands import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "List the agents and their socket addresses, which hold their secrets."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="Print one JSON array.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        agents = Agent.objects.all()
+        if options["json"]:
+            keys = ("slug", "name", "language", "websocket_path")
+            self.write_json([{key: getattr(agent, key) for key in keys} for agent in agents])
+            return
+        server_url = settings.PUBLIC_URL or local_server_url()
+        for agent in agents:
+            self.stdout.write(f"{agent.slug}\t{socket_url(agent, server_url)}")

@@ -1,0 +1,52 @@
+"""Queue what happens in a call for the record's writer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from django.utils import timezone
+
+from agents.dialogue.conversation import CallDetails, Persona
+from telemetry import services
+from telemetry.trace import TurnTrace, Utterance
+from telemetry.writer import Writer
+
+
+@dataclass(frozen=True)
+class QueuedRecord:
+    call_id: str
+    persona: Persona
+    writer: Writer
+    after_call: Callable[[str], None]
+
+    def connected(self) -> None:
+        self.writer.submit(
+            partial(
+                services.record_connection,
+                self.call_id,
+                agent=self.persona.slug,
+                agent_name=self.persona.name,
+                language=self.persona.language,
+                at=timezone.now(),
+            )
+        )
+
+    def disconnected(self) -> None:
+        at = timezone.now()
+
+        def write() -> None:  # One transaction, so that a crash cannot lose the work after a call.
+            services.record_disconnection(self.call_id, at)
+            self.after_call(self.call_id)
+
+        self.writer.submit(write)
+
+    def details(self, details: CallDetails) -> None:
+        write = partial(services.record_details, self.call_id, **vars(details))
+        self.writer.submit(write, replaces=("details", self.call_id))
+
+    def transcript(self, transcript: Sequence[Utterance]) -> None:
+        write = partial(services.replace_transcript, self.call_id, transcript)
+        self.writer.submit(write, replaces=("transcript", self.call_id))
+
+    def turn(self, trace: TurnTrace) -> None:
+        self.writer.submit(partial(services.record_turn, self.call_id, trace), optional=True)
