@@ -1,0 +1,74 @@
+"""Hold a summary against what the caller said. What only the agent said is no evidence."""
+
+import re
+from collections.abc import Sequence
+
+from text_to_num import alpha2digit
+
+from base.language.text import folded
+from tickets import flags
+from tickets.flags import Flag
+from tickets.proposal import Proposal
+
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*(?: ?[€%])?")
+_DIGIT_RUN = re.compile(r"\d+(?:(?:[ .,-]+| con )\d+)*")
+_NAME = re.compile(r"(?<=[\w,] )[A-ZÁÉÍÓÚÑ][^\W\d_]{2,}")
+_PHONE_DIGITS = 9
+_STEM_LETTERS = 5
+
+
+def check(proposal: Proposal, caller_words: str, language: str, caller_number: str) -> list[Flag]:
+    summary = proposal.summary
+    runs = _digit_runs(caller_words, language)
+    figures_said = set().union(*map(_readings, runs))
+    said = folded(caller_words)
+    spelled = re.sub(r"arroba|punto|\bat\b|\bdot\b|\W", "", said)
+    rest = _EMAIL.sub(" ", summary)
+    unsaid = [
+        *(email for email in _EMAIL.findall(summary) if _letters(email) not in spelled),
+        *(
+            figure
+            for figure in _FIGURE.findall(_in_digits(rest, language, from_value=3))
+            if _digits(figure) not in figures_said
+        ),
+        *(name for name in _NAME.findall(rest) if folded(name) not in said),
+    ]
+    found = [Flag(flags.NOT_SAID, value) for value in dict.fromkeys(unsaid)]
+    stems, cited = _stems(summary), _stems(" ".join(line.text for line in proposal.evidence))
+    if len(stems & cited) * 3 < len(stems) or not stems:
+        found.append(Flag(flags.UNLIKE_CALL))
+    has_number = sum(map(str.isdigit, caller_number)) >= _PHONE_DIGITS
+    if not has_number and not any(len("".join(run)) >= _PHONE_DIGITS for run in runs):
+        found.append(Flag(flags.NO_NUMBER))
+    return found
+
+
+def _in_digits(text: str, language: str, from_value: int = 0) -> str:
+    return str(alpha2digit(text, language, from_value))
+
+
+def _digit_runs(text: str, language: str) -> list[list[str]]:
+    return [re.findall(r"\d+", run) for run in _DIGIT_RUN.findall(_in_digits(text, language))]
+
+
+def _readings(groups: Sequence[str]) -> set[str]:
+    """Each group and each join of neighbours: people say phones and prices in pieces."""
+    return {
+        "".join(groups[start:end]).lstrip("0")
+        for start in range(len(groups))
+        for end in range(start + 1, min(start + 15, len(groups)) + 1)
+    }
+
+
+def _digits(figure: str) -> str:
+    return re.sub(r"[.,]00\b|\D", "", figure).lstrip("0")
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", folded(text))
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(rf"[^\W\d_]{{{_STEM_LETTERS},}}", folded(text))
+    return {word[:_STEM_LETTERS] for word in words}
