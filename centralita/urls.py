@@ -1,1 +1,24 @@
-urlpatterns = []
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+from django.views.i18n import set_language
+
+from centralita.views import demo, probes
+from centralita.views.settings import settings_page
+from centralita.views.today import today
+
+urlpatterns = [
+    path("", today, name="today"),
+    path("tickets/", include("tickets.urls")),
+    path("calls/", include("telemetry.urls")),
+    path("knowledge/", include("knowledge.urls")),
+    path("agents/", include("agents.urls")),
+    path("settings/", settings_page, name="settings"),
+    path("demo/call/", demo.play_call, name="demo-call"),
+    path("demo/remove/", demo.remove, name="demo-remove"),
+    path("login/", LoginView.as_view(template_name="staff/login.html"), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("language/", login_not_required(set_language), name="language"),
+    path("healthz", probes.healthz),
+    path("readyz", probes.readyz),
+]

@@ -1,0 +1,48 @@
+"""What surrounds every page."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
+
+from centralita.runtime import Runtime
+from tickets.models import Ticket
+
+
+def runtime_of(request: HttpRequest) -> Runtime | None:
+    runtime: Runtime | None = getattr(request, "scope", {}).get("runtime")
+    return runtime
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    """A context processor."""
+    runtime = runtime_of(request)
+    return {
+        "runtime": runtime,
+        "notices": _notices(runtime) if runtime else [],
+        "tickets_waiting": SimpleLazyObject(
+            Ticket.objects.filter(status=Ticket.Status.PENDING).count
+        ),
+    }
+
+
+def _notices(runtime: Runtime) -> list[str]:
+    notices = []
+    if runtime.waiting_for_engine:
+        notices.append(_("The model's server does not answer, so the agents cannot take calls."))
+    elif runtime.switchboard.responder is None:
+        notices.append(_("The agents are starting up, and will take calls in a few minutes."))
+    elif not runtime.ready:
+        notices.append(_("The model has stopped. Ask IT to restart Centralita."))
+    if (loaded := runtime.loaded) and loaded.instead_of:
+        notices.append(
+            _("%(default)s could not be downloaded, so the agents use the weaker %(used)s.")
+            % {"default": loaded.instead_of, "used": loaded.engine.model}
+        )
+    if (search := runtime.search) and search.instead_of:
+        notices.append(
+            _("%(default)s could not be downloaded, so search uses %(used)s.")
+            % {"default": search.instead_of, "used": search.embedder_name}
+        )
+    return notices

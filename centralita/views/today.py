@@ -1,0 +1,27 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from centralita.demo import school
+from knowledge.models import Document
+from telemetry.models import Call
+from telemetry.views import calls_for_listing
+from tickets.models import Ticket
+
+_ROWS = 5
+
+
+@require_safe
+def today(request: HttpRequest) -> HttpResponse:
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    context = {
+        "calls_today": Call.objects.filter(started_at__gte=midnight).count(),
+        "documents_ready": Document.objects.filter(status=Document.Status.READY).count(),
+        "calls": calls_for_listing()[:_ROWS],
+        "tickets": Ticket.objects.filter(status=Ticket.Status.PENDING).select_related("call")[
+            :_ROWS
+        ],
+        "demo_agent": school.agent_for_demo_call(),
+    }
+    return render(request, "centralita/today.html", context)
