@@ -3,7 +3,8 @@
 import asyncio
 import inspect
 import itertools
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from agents.engines.interface import Delta, Engine, Message, Priority, Request
 
@@ -26,6 +27,14 @@ def question(words: str, max_tokens: int = 8, priority: Priority = Priority.LIVE
 
 def long_answer(priority: Priority = Priority.LIVE) -> Request:
     return question("Write a very long story about a dragon, in ten chapters.", 1500, priority)
+
+
+@asynccontextmanager
+async def closing(engine: Engine) -> AsyncIterator[Engine]:
+    try:
+        yield engine
+    finally:
+        await engine.close()
 
 
 async def read(engine: Engine, request: Request) -> list[Delta]:

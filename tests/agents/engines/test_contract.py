@@ -1,6 +1,7 @@
 """What every engine must do, on a real model."""
 
 import asyncio
+import multiprocessing
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass, replace
@@ -86,6 +87,9 @@ async def rig(kind: str, backend: Engine | None, model_folder: Path) -> AsyncIte
                 return not llm.get_num_unfinished_requests() and await llm.reset_prefix_cache()
 
             yield Rig(engine, holds_no_blocks)
+            await engine.close()
+            assert not engine.alive
+            assert not multiprocessing.active_children()
         else:
             client = await stack.enter_async_context(vllm_serve(model_folder))
 

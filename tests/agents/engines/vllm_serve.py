@@ -23,8 +23,9 @@ async def vllm_serve(model_folder: Path) -> AsyncIterator[httpx.AsyncClient]:
         port = placeholder.getsockname()[1]
     compact_json = {"backend": "xgrammar", "disable_any_whitespace": True}
     server = await asyncio.create_subprocess_exec(
-        Path(sys.executable).with_name("vllm"),
-        *("serve", model_folder, "--host=127.0.0.1", f"--port={port}"),
+        # What `vllm serve` runs. The command itself fails in the CPU build, over its package name.
+        *(sys.executable, "-m", "vllm.entrypoints.launchers.api_server.entry"),
+        *(f"--model={model_folder}", "--host=127.0.0.1", f"--port={port}"),
         *("--enforce-eager", "--block-size=32", f"--max-model-len={CONTEXT_TOKENS}"),
         "--enable-prompt-tokens-details",
         f"--structured-outputs-config={json.dumps(compact_json)}",
