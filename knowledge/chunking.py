@@ -3,9 +3,17 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 
-from knowledge.blocks import MAX_HEADING_CHARS, TABLE_TITLE_LEVEL, Block, Heading, Paragraph, Table
+from knowledge.blocks import (
+    MAX_HEADING_CHARS,
+    TABLE_TITLE_LEVEL,
+    Block,
+    Heading,
+    Paragraph,
+    Table,
+    could_be_heading,
+)
 from knowledge.tables import Rows, lay_out
 from knowledge.text import clean_line
 
@@ -39,7 +47,7 @@ class _Place:
     table_header: str = ""
 
 
-def cut_passages(blocks: Iterable[Block], embedder_reads: Fits) -> Iterator[str]:
+def cut_passages(blocks: Sequence[Block], embedder_reads: Fits) -> Iterator[str]:
     """`embedder_reads` says whether the embedder would read all of a text."""
 
     def fits(text: str) -> bool:
@@ -55,8 +63,8 @@ def cut_passages(blocks: Iterable[Block], embedder_reads: Fits) -> Iterator[str]
         yield from _pack(context, [*left_out, *(unit for _, unit in run)], fits)
 
 
-def _parts(blocks: Iterable[Block]) -> Iterator[Heading | Paragraph | Rows]:
-    for block in blocks:
+def _parts(blocks: Sequence[Block]) -> Iterator[Heading | Paragraph | Rows]:
+    for block, following in pairwise([*blocks, Paragraph("")]):
         if isinstance(block, Table):
             yield from lay_out(block)
             yield Heading("", TABLE_TITLE_LEVEL)  # Its titles end with it.
@@ -64,7 +72,8 @@ def _parts(blocks: Iterable[Block]) -> Iterator[Heading | Paragraph | Rows]:
             if text := clean_line(block.text):
                 yield Heading(text, block.level)
         elif text := "\n".join(filter(None, map(clean_line, block.text.splitlines()))):
-            yield Paragraph(text)
+            is_caption = isinstance(following, Table) and could_be_heading(text)
+            yield Heading(clean_line(text), TABLE_TITLE_LEVEL) if is_caption else Paragraph(text)
 
 
 def _placed(parts: Iterable[Heading | Paragraph | Rows]) -> Iterator[tuple[_Place, str]]:
@@ -85,8 +94,16 @@ def _placed(parts: Iterable[Heading | Paragraph | Rows]) -> Iterator[tuple[_Plac
             yield _Place(headings), part.text
             bare = False
         elif part.lines:
-            yield from ((_Place(headings, part.header), line) for line in part.lines)
+            for line in part.lines:
+                yield _Place((*headings, *_name_of_long_row(line)), part.header), line
             bare = False
+
+
+def _name_of_long_row(line: str) -> list[str]:
+    """A row that may have to be cut takes its first cell into every piece."""
+    first_cell = re.split(r"; | \| ", line)[0]
+    may_be_cut = len(line) > MAX_PASSAGE_CHARS - _MAX_CONTEXT_CHARS
+    return [first_cell] if may_be_cut and len(first_cell) <= MAX_HEADING_CHARS else []
 
 
 def _context(place: _Place, fits: Fits) -> str:

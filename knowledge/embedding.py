@@ -99,11 +99,7 @@ def current_embedder() -> Embedder:
     with _loading:
         if name in _loaded:
             return _loaded[name]
-        model = choose_model(
-            named=name,
-            default=settings.DEFAULT_EMBEDDING_MODEL,
-            fallback=settings.FALLBACK_EMBEDDING_MODEL,
-        )
+        model = _find_model(name)
         lasting_name = _lasting_name(model)
         if lasting_name not in _loaded:
             _loaded[lasting_name] = Embedder(lasting_name, model.path)
@@ -137,6 +133,22 @@ def pack(vector: Vector) -> bytes:
 
 def unpack(stored: bytes | memoryview) -> Vector:
     return np.frombuffer(stored, dtype=_STORED_TYPE)
+
+
+def _find_model(name: str) -> LocalModel:
+    try:
+        return choose_model(
+            named=name,
+            default=settings.DEFAULT_EMBEDDING_MODEL,
+            fallback=settings.FALLBACK_EMBEDDING_MODEL,
+        )
+    except ModelUnavailable as error:
+        if settings.EMBEDDING_MODEL or not name:
+            raise
+        raise ModelUnavailable(
+            f"{error} The stored passages were embedded with it. To embed them again with "
+            "another model, name that one in CENTRALITA_EMBEDDING_MODEL."
+        ) from error
 
 
 def _stored_embedder_name() -> str:

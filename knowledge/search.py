@@ -139,17 +139,7 @@ class KnowledgeSearch:
                 self._index.close()
 
     def _add_document(self, pk: int) -> list[int]:
-        rows = list(
-            Passage.objects.filter(document_id=pk).values_list(
-                "pk",
-                "text",
-                "vector",
-                "embedder",
-                "document__name",
-                "document__collection__name",
-                named=True,
-            )
-        )
+        rows = list(Passage.objects.filter(document=pk).select_related("document__collection"))
         if all(row.embedder == self.embedder_name for row in rows):
             vectors = [unpack(row.vector) for row in rows]
         else:
@@ -163,7 +153,7 @@ class KnowledgeSearch:
         points = [
             Point(
                 row.pk,
-                row.document__collection__name,
+                row.document.collection.name,
                 vector,
                 self._vocabulary.passage_terms(row.text),
             )
@@ -174,7 +164,7 @@ class KnowledgeSearch:
                 self._index.upsert(points[start : start + _UPDATE_BATCH])
         with self._lock:  # The whole document appears at once.
             for row, point in zip(rows, points, strict=True):
-                self._passages[row.pk] = _IndexedPassage(row.text, row.document__name)
+                self._passages[row.pk] = _IndexedPassage(row.text, row.document.name)
                 self._vocabulary.add(point.terms)
         return [row.pk for row in rows]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from knowledge.blocks import TABLE_TITLE_LEVEL, Heading, Paragraph, Table, could_be_heading
 from knowledge.text import clean_line
@@ -70,7 +70,7 @@ def _stacked_tables(rows: list[Cells]) -> Iterator[list[Cells]]:
 
 def _lay_out_one(rows: list[Cells]) -> Iterator[Heading | Paragraph | Rows]:
     start = _first_full_row(rows)
-    for depth, row in enumerate(rows[:start]):
+    for depth, row in enumerate(rows[:start], start=1):
         text = " ".join(_values(row))
         is_title = start < len(rows) and could_be_heading(text)
         yield Heading(text, TABLE_TITLE_LEVEL + depth) if is_title else Paragraph(text)
@@ -86,7 +86,7 @@ def _lay_out_one(rows: list[Cells]) -> Iterator[Heading | Paragraph | Rows]:
         values = _values(row)
         if len(values) == 1 and all(row) and could_be_heading(values[0]):  # Merged right across.
             yield Rows(lines, header_line)
-            yield Heading(values[0], TABLE_TITLE_LEVEL + start)
+            yield Heading(values[0], TABLE_TITLE_LEVEL + start + 1)
             lines = []
         elif len(values) == 1 and row[0]:
             lines.append(values[0])
@@ -128,7 +128,7 @@ def _plain_line(row: Cells) -> str:
 
 
 def _labelled_line(header: Cells, row: Cells) -> str:
-    pairs = dict.fromkeys(zip(header, row, strict=True))
+    pairs = (pair for pair, _ in groupby(zip(header, row, strict=True)))  # A merged cell once.
     return "; ".join(
         f"{label.rstrip(':')}: {cell}" if label else cell for label, cell in pairs if cell
     )

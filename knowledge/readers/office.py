@@ -27,7 +27,7 @@ _DEFAULT_SHEET_NAME = re.compile(r"(Hoja|Sheet|Full) ?\d*")
 
 
 def read_docx(data: bytes) -> list[Block]:
-    import mammoth
+    import mammoth  # type: ignore[import-untyped]
 
     parts = _check_package(data)
     converted = mammoth.convert_to_html(
@@ -69,7 +69,7 @@ def _sheet_rows(sheet: Any) -> list[list[str]]:
     cells = {
         place: _shown_value(cell.value, cell.number_format)
         for place, cell in sheet._cells.items()
-        if cell.value is not None
+        if cell.value is not None and cell.data_type != "e"  # An error such as #REF!.
     }
     filled_rows = {row for row, _ in cells}
     columns = sorted({column for _, column in cells})

@@ -8,6 +8,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from knowledge.blocks import Block, Table
@@ -26,8 +27,9 @@ Word = dict[str, Any]
 # As shares of the font size.
 _WORD_GAP = 0.15
 _CELL_GAP = 1.0
-_MARGIN = 0.09  # Of the page's height.
+_MARGIN = 0.07  # Of the page's height.
 _MIN_PAGE_CHARS = 50  # A scanner's stamp is shorter.
+_MAX_FIGURE_LINES = 3  # A cell with more holds several rows.
 _UNMAPPED_GLYPH = re.compile(r"\(cid:\d+\)")
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:p[áa]g(?:ina|e)?\.? ?\d+|^[- ]*\d{1,4})(?: ?(?:de|of|/) ?\d+)?[- ]*$"
@@ -96,7 +98,7 @@ def _page_items(page: "Page") -> Iterator[Line | Table]:
 
 
 def _words(page: "Page") -> list[Word]:
-    from pdfplumber.utils import extract_words
+    from pdfplumber.utils.text import extract_words
 
     # Some programs make bold by printing each letter twice.
     chars = {(c["text"], round(c["x0"]), round(c["top"])): c for c in page.chars}.values()
@@ -115,10 +117,16 @@ def _is_inside(word: Word, box: tuple[float, float, float, float]) -> bool:
 
 
 def _read_ruled_table(ruled: "RuledTable", words: list[Word]) -> Table | None:
-    """None if the rules are only a frame, or do not separate the rows."""
+    """None if the rules are only a frame, leave a column out, or do not separate the rows."""
     lefts = sorted({cell[0] for cell in ruled.cells})
     tops = sorted({cell[1] for cell in ruled.cells})
     if len(lefts) < 2 or len(tops) < 2:
+        return None
+    lines_that_cross = sum(
+        _continues(one, other) and _is_inside(one, ruled.bbox) != _is_inside(other, ruled.bbox)
+        for one, other in pairwise(words)
+    )
+    if lines_that_cross > 1:
         return None
     words = [word for word in words if _is_inside(word, ruled.bbox)]
     rows = [[""] * len(lefts) for _ in tops]
@@ -129,7 +137,10 @@ def _read_ruled_table(ruled: "RuledTable", words: list[Word]) -> Table | None:
         lines: dict[int, list[str]] = {}
         for word in inside:
             lines.setdefault(round(word["bottom"]), []).append(word["text"])
-        if sum(is_figure(" ".join(line)) for line in lines.values()) > 3:
+        lines_of_figures = sum(
+            sum(map(is_figure, line)) >= len(line) / 2 for line in lines.values()
+        )
+        if lines_of_figures > _MAX_FIGURE_LINES:
             return None
         text = " ".join(word["text"] for word in inside)
         for row, top in zip(rows, tops, strict=True):
@@ -167,6 +178,8 @@ def _without_running_heads(
 ) -> Iterator[Line | Table]:
     """Drop page numbers, and the margin lines that an earlier page already had."""
     earlier = set(seen)
+    if items and isinstance(items[-1], Line) and items[-1].text == str(page.page_number):
+        items = items[:-1]
     for item in items:
         if isinstance(item, Line) and not _MARGIN < item.top / page.height < 1 - _MARGIN:
             text = _PAGE_NUMBER.sub("", item.text).strip()

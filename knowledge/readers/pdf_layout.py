@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from knowledge.blocks import BOLD_LINE_LEVEL, Block, Heading, Paragraph, Table, could_be_heading
+from knowledge.tables import is_figure
 
 _LIST_MARK = re.compile(r"[-•·▪●○*\u2013]|\(?(\d{1,2}(\.\d+)*|[a-zA-Z]|[IVX]+)[.)]")
 _HEADING_SIZE = 1.12  # Times the size of the body text.
@@ -132,9 +133,10 @@ def _prose(lines: list[Line], body_size: float) -> Iterator[Heading | Paragraph]
             paragraphs.append([line])
     for paragraph in paragraphs:
         text, size = _unwrapped(paragraph), paragraph[0].size
-        if could_be_heading(text) and size > body_size * _HEADING_SIZE:
+        is_title = could_be_heading(text) and not is_figure(text)
+        if is_title and size > body_size * _HEADING_SIZE:
             yield Heading(text, level=max(BOLD_LINE_LEVEL - round(size), 1))
-        elif could_be_heading(text) and all(line.bold for line in paragraph):
+        elif is_title and all(line.bold for line in paragraph):
             yield Heading(text, BOLD_LINE_LEVEL)
         else:
             yield Paragraph(text)
@@ -151,7 +153,7 @@ def _same_paragraph(previous: Line, line: Line) -> bool:
 def _unwrapped(lines: list[Line]) -> str:
     widest = max(line.spans[-1].right - line.spans[0].left for line in lines)
     text = lines[0].text
-    for previous, line in zip(lines, lines[1:], strict=False):
+    for previous, line in pairwise(lines):
         ended_early = previous.spans[-1].right - previous.spans[0].left < widest * 0.6
         if line.text[0].islower() and re.search(r"[^\W\d][-\xad]$", previous.text):
             text = text[:-1] + line.text

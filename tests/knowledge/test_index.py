@@ -1,0 +1,87 @@
+"""One contract for both indexes. The client runs in its local mode, with no server."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from qdrant_client import QdrantClient
+
+from knowledge.index.edge import EdgeIndex
+from knowledge.index.interface import Index, Point
+from knowledge.index.server import ServerIndex
+
+EAST, NORTH, BETWEEN = np.array([[1, 0], [0, 1], [0.8, 0.6]], dtype=np.float32)
+
+
+@pytest.fixture(params=["edge", "client"])
+def index(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Index]:
+    if request.param == "edge":
+        index = EdgeIndex(tmp_path / "index", 2)
+    else:
+        index = ServerIndex(QdrantClient(":memory:"), "test", 2)
+    with closing(index):
+        index.upsert(
+            [
+                Point(1, "general", EAST, {7: 1.0}),
+                Point(2, "general", NORTH, {}),
+                Point(3, "ventas", BETWEEN, {7: 0.5, 4_000_000_000: 2.0}),
+            ]
+        )
+        yield index
+
+
+def test_the_nearest_vectors_are_found(index: Index) -> None:
+    assert index.nearest(EAST, 2, None) == pytest.approx({1: 1, 3: 0.8})
+
+
+def test_only_points_that_share_a_term_match(index: Index) -> None:
+    assert index.matching({7: 2.0, 4_000_000_000: 1.0}, 9, None) == pytest.approx({1: 2, 3: 3})
+    assert index.matching({}, 9, None) == {}
+
+
+def test_a_collection_limits_both_searches(index: Index) -> None:
+    assert set(index.nearest(EAST, 9, "ventas")) == set(index.matching({7: 1}, 9, "ventas")) == {3}
+    assert index.nearest(EAST, 9, "otra") == {}
+
+
+def test_an_upsert_replaces_the_point(index: Index) -> None:
+    index.upsert([Point(1, "general", NORTH, {8: 1.0})])
+
+    assert index.nearest(NORTH, 9, "general") == pytest.approx({1: 1, 2: 1})
+    assert set(index.matching({7: 1}, 9, None)) == {3}
+
+
+def test_deleting_ignores_what_is_already_gone(index: Index) -> None:
+    index.delete([1, 99])
+    index.delete([])
+
+    assert set(index.nearest(EAST, 9, None)) == {2, 3}
+
+
+@pytest.mark.parametrize("kept", [[], [2]])
+def test_everything_else_can_be_dropped(index: Index, kept: list[int]) -> None:
+    index.keep_only(kept)
+
+    assert list(index.nearest(EAST, 9, None)) == kept
+
+
+def test_a_killed_process_copy_is_removed_and_a_live_one_is_not(tmp_path: Path) -> None:
+    script = (
+        "import django, os, pathlib, sys; django.setup()\n"
+        "from knowledge.index.edge import EdgeIndex\n"
+        "index = EdgeIndex(pathlib.Path(sys.argv[1]), 2); os._exit(0)"
+    )
+    environment = {"DJANGO_SETTINGS_MODULE": "centralita.settings", "CENTRALITA_DATA": tmp_path}
+    with closing(EdgeIndex(tmp_path, 2)):
+        live = set(tmp_path.glob("copy-*"))
+        subprocess.run([sys.executable, "-c", script, tmp_path], env=environment, check=True)
+        assert len(list(tmp_path.glob("copy-*"))) == 2
+
+        EdgeIndex(tmp_path, 2).close()
+
+        assert set(tmp_path.glob("copy-*")) == live
+    assert list(tmp_path.glob("copy-*")) == []

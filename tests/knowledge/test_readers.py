@@ -1,0 +1,185 @@
+import datetime
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import docx
+import openpyxl
+import pytest
+
+from knowledge.limits import MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
+from knowledge.problems import Problem, UnreadableFile
+from tests.knowledge.samples import FEE_LINES, FEES, passages, saved
+
+PUBLIC_DOCUMENTS = Path(__file__).parents[3] / "shared" / "data" / "documents"
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
+
+
+def csv_text(delimiter: str = ";", line_end: str = "\r\n") -> str:
+    return "".join(delimiter.join(row) + line_end for row in FEES)
+
+
+def problem(name: str, data: bytes) -> Problem:
+    with pytest.raises(UnreadableFile) as caught:
+        passages(name, data)
+    return caught.value.problem
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        csv_text().encode("cp1252"),
+        csv_text().encode("utf-8-sig"),
+        csv_text("\t").encode("utf-16"),
+        csv_text(line_end="\r").encode("mac_roman"),
+        csv_text(line_end=";;\n;;;;\n\n").encode(),
+        f"sep=;\n{csv_text()}".encode(),
+        ('"' + csv_text('","', '"\n"')[:-1]).encode(),
+    ],
+    ids=["windows", "bom", "utf16-tabs", "mac", "empty-rows", "excel-hint", "quoted-commas"],
+)
+def test_a_csv_reads_the_same_however_it_was_saved(data: bytes) -> None:
+    assert passages("PRECIOS.CSV", data) == [FEE_LINES]
+
+
+def test_a_title_above_the_header_becomes_the_heading() -> None:
+    data = f"Precios, curso 2026\n\n{csv_text()}".encode()
+
+    assert passages("precios.csv", data) == [f"Precios, curso 2026\n{FEE_LINES}"]
+
+
+def test_decimal_commas_are_not_taken_for_the_delimiter() -> None:
+    data = b"Tasas, 2026\nSeguro;12,50\nCarnet;3,20\n"
+
+    assert passages("tasas.csv", data) == ["Tasas, 2026\nSeguro | 12,50\nCarnet | 3,20"]
+
+
+def test_a_workbook_reads_as_it_looks() -> None:
+    workbook = openpyxl.Workbook()
+    sheet = workbook.active
+    sheet.title = "Tarifas"
+    sheet.append(["Curso 2026"])
+    sheet.append([])
+    sheet.append(["Ciclo", "Precio", "Descuento", "Inicio"])
+    sheet.append(["Cocina", 1250.5, 0.15, datetime.date(2026, 9, 14)])
+    sheet.append(["Diseño", 980, "#REF!"])
+    sheet.merge_cells("A1:D1")
+    sheet.merge_cells("D4:D5")
+    sheet["B4"].number_format = '_-* #,##0.00\\ "€"_-;\\-* #,##0.00\\ "€"_-'
+    sheet["B5"].number_format = "#,##0.00\\ [$€-C0A]"
+    sheet["C4"].number_format = "0%"
+    sheet["XFD1048576"].number_format = "0"
+    hidden = workbook.create_sheet("Sueldos")
+    hidden.append(["Director", 50000])
+    hidden.sheet_state = "hidden"
+
+    assert passages("tarifas.xlsx", saved(workbook)) == [
+        "Tarifas > Curso 2026\n"
+        "Ciclo: Cocina; Precio: 1250,50 €; Descuento: 15 %; Inicio: 14/09/2026\n"
+        "Ciclo: Diseño; Precio: 980 €; Inicio: 14/09/2026"
+    ]
+
+
+def test_a_word_document_keeps_its_headings_and_tables() -> None:
+    document = docx.Document()
+    document.add_heading("Guía", level=0)
+    document.add_heading("Precios", level=1)
+    table = document.add_table(rows=3, cols=3)
+    for row, values in zip(table.rows, FEES, strict=True):
+        for cell, value in zip(row.cells, values, strict=True):
+            cell.text = value
+    document.add_paragraph().add_run("Becas").bold = True
+    document.add_paragraph("Se piden en mayo.")
+
+    assert passages("guia.docx", saved(document)) == [
+        f"Guía > Precios\n{FEE_LINES}",
+        "Guía > Precios > Becas\nSe piden en mayo.",
+    ]
+
+
+def test_a_web_page_loses_its_menus_and_scripts() -> None:
+    page = """<html><head><title>Inicio</title><script>var a;</script></head><body>
+        <nav>Portada</nav><h1>Becas</h1><!-- borrador --><p>Trae <b>dos</b>
+        papeles:</p><ul><li>DNI<li>Título</ul><p hidden>Antiguo</p></body></html>"""
+
+    assert passages("becas.html", page.encode("cp1252")) == [
+        "Becas\nTrae dos papeles:\nDNI\nTítulo"
+    ]
+
+
+def test_a_merged_html_cell_belongs_to_every_row_that_it_covers() -> None:
+    page = """<table><tr><th>Curso<th>Turno<th>Precio
+        <tr><td rowspan=2>Cocina<td>Mañana<td>900 €<tr><td>Tarde<td>800 €</table>"""
+
+    assert "Curso: Cocina; Turno: Tarde; Precio: 800 €" in passages("a.html", page.encode())[0]
+
+
+def test_a_markdown_table_keeps_its_header_and_loses_its_marks() -> None:
+    header, *rows = ("| " + " | ".join(row) + " |" for row in FEES)
+    text = "\n".join(["# **Precios**", "", header, "|---|---|---|", *rows])
+
+    assert passages("precios.md", text.encode()) == [f"Precios\n{FEE_LINES}"]
+
+
+def test_plain_text_is_unwrapped_and_cleaned() -> None:
+    text = "HORARIO\r\n\r\nLa o\ufb01cina abre\r\nde 9 a 14.\0\r\n1.º de Enfermeri\u0301a"
+
+    assert passages("a.txt", text.encode()) == [
+        "HORARIO\nLa oficina abre de 9 a 14.\n1.º de Enfermería"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "expected"),
+    [
+        ("a.doc", OLE, Problem.OLD_FORMAT),
+        ("renamed.docx", OLE, Problem.OLD_FORMAT),
+        ("a.xlsx", OLE + "EncryptedPackage".encode("utf-16-le"), Problem.PASSWORD),
+        ("a.png", b"\x89PNG", Problem.UNSUPPORTED),
+        ("a.docx", saved(docx.Document())[:2000], Problem.DAMAGED),
+        ("a.xlsx", saved(docx.Document()), Problem.DAMAGED),
+        ("a.pdf", b"not a PDF", Problem.DAMAGED),
+        ("a.txt", bytes(range(256)), Problem.DAMAGED),
+        ("a.csv", saved(openpyxl.Workbook()), Problem.DAMAGED),
+        ("a.docx", saved(docx.Document()), Problem.EMPTY),
+        ("a.xlsx", saved(openpyxl.Workbook()), Problem.EMPTY),
+        ("a.csv", b";;\r\n;;\r\n", Problem.EMPTY),
+        ("a.html", b"<script>start()</script>", Problem.EMPTY),
+        ("a.txt", b"\xef\xbb\xbf \n\0", Problem.EMPTY),
+        ("a.txt", b"a" * (MAX_TEXT_CHARS + 1), Problem.TOO_LONG),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else str(value),
+)
+def test_a_file_that_cannot_be_used_says_why(name: str, data: bytes, expected: Problem) -> None:
+    assert problem(name, data) == expected
+
+
+def test_a_small_file_that_unpacks_to_a_huge_one_is_refused() -> None:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        package.writestr("word/document.xml", bytes(MAX_UNPACKED_BYTES + 1))
+
+    assert problem("a.docx", file.getvalue()) == Problem.TOO_LONG
+
+
+def public_documents() -> list[object]:
+    manifest = PUBLIC_DOCUMENTS / "manifest.jsonl"
+    if not manifest.exists():
+        return [pytest.param({}, marks=pytest.mark.skip(reason="The public documents are absent"))]
+    entries = map(json.loads, manifest.read_text(encoding="utf-8").splitlines())
+    return [pytest.param(entry, id=entry["file"]) for entry in entries]
+
+
+@pytest.mark.parametrize("entry", public_documents())
+def test_a_public_document_reads_as_its_manifest_says(entry: dict) -> None:
+    name, data = entry["file"], (PUBLIC_DOCUMENTS / entry["file"]).read_bytes()
+    if entry["expect"] != "text":
+        expected = {"no_text_layer": Problem.SCAN, "password": Problem.PASSWORD}
+        assert problem(name, data) == expected[entry["expect"]]
+        return
+
+    text = "\n".join(" ".join(passage.split()) for passage in passages(name, data))
+
+    assert [phrase for phrase in entry["must_contain"] if phrase not in text] == []
+    assert [phrase for phrase in entry.get("must_not_contain", []) if phrase in text] == []
