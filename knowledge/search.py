@@ -29,8 +29,9 @@ _CANDIDATES = 50
 _UPDATE_BATCH = 64
 # A question is answerable if a passage reaches either. Closeness runs from 0, for the
 # embedder's similarity between unrelated texts, to 1; coverage is the share of the question's
-# terms, weighted by rarity, that the passage holds.
-_MIN_CLOSENESS = 0.35
+# terms, weighted by rarity, that the passage holds. They are low because withholding the right
+# passage does more harm than showing the model a useless one.
+_MIN_CLOSENESS = 0.25
 _MIN_COVERAGE = 0.5
 
 
