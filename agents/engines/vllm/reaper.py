@@ -13,14 +13,17 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing.process import BaseProcess
 
 _POLL_S = 0.05
+_EXIT_TIMEOUT_S = 10
 
 
 class Reaper:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._reaped = False
+        self._adopted: list[BaseProcess] = []
         self._program = subprocess.Popen(
             [sys.executable, "-P", __file__],
             stdin=subprocess.PIPE,
@@ -56,12 +59,15 @@ class Reaper:
             if not self._reaped:
                 self._reaped = True
                 self._program.communicate()
+                for child in self._adopted:
+                    child.join(_EXIT_TIMEOUT_S)  # A large process takes a moment to die.
 
-    def _adopt(self, child: multiprocessing.process.BaseProcess) -> None:
+    def _adopt(self, child: BaseProcess) -> None:
         with self._lock:
             if self._reaped:
                 child.kill()
             elif self._program.stdin:
+                self._adopted.append(child)
                 self._program.stdin.write(f"{child.pid}\n".encode())
 
 

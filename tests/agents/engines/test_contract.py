@@ -87,7 +87,10 @@ async def rig(kind: str, backend: Engine | None, model_folder: Path) -> AsyncIte
                 return not llm.get_num_unfinished_requests() and await llm.reset_prefix_cache()
 
             yield Rig(engine, holds_no_blocks)
+            await anext(story := engine.stream(long_answer()))
             await engine.close()
+            with pytest.raises(EngineError):
+                _ = [delta async for delta in story]
             assert not engine.alive
             assert not multiprocessing.active_children()
         else:
