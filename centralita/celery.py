@@ -12,6 +12,7 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
     worker_prefetch_multiplier=1,
     imports=["knowledge.tasks"],
 )
@@ -20,7 +21,7 @@ if settings.REDIS_URL:
 else:
     _folder = settings.DATA_DIR / "broker"
     _folder.mkdir(exist_ok=True)
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost//"
     app.conf.broker_transport_options = {
         "data_folder_in": str(_folder),
         "data_folder_out": str(_folder),

@@ -12,8 +12,7 @@ from django.db import Error as DatabaseFailure
 from django.db import connection
 from django.utils import timezone
 
-from agents.dialogue.budget import Budget
-from agents.dialogue.deadlines import Deadlines, choose_deadlines
+from agents.dialogue.deadlines import choose_deadlines
 from agents.dialogue.turn import Responder
 from agents.dialogue.warming import measure_usual_turn_s
 from agents.engines.interface import Engine, EngineCannotStart, EngineError
@@ -94,8 +93,7 @@ class Runtime:
             self.search.close()
 
     async def _warm(self, engine: Engine) -> Responder:
-        budget = Budget(engine.context_tokens, settings.ANSWER_TOKENS)
-        responder = Responder(engine, self._retrieve, budget, timezone.localdate, Deadlines())
+        responder = Responder(engine, self._retrieve, timezone.localdate, settings.ANSWER_TOKENS)
         usual_turn_s = None
         if engine.in_process:
             try:

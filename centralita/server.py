@@ -53,6 +53,7 @@ def serve(
     for task in starting:
         task.cancel()
     twisted_loop.run_until_complete(runtime.close())
+    gc.unfreeze()
     if not starting:
         raise CannotListen
     if starting[0].done() and not starting[0].cancelled():

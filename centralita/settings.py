@@ -129,7 +129,7 @@ LANGUAGES = [("es", "Español"), ("en", "English")]
 LANGUAGE_CODE = "es"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [_ASSETS / "locale"]
-TIME_ZONE = env.text("CENTRALITA_TIME_ZONE", "Europe/Madrid")
+TIME_ZONE = env.time_zone("CENTRALITA_TIME_ZONE", "Europe/Madrid")
 USE_TZ = True
 
 LOGGING = {

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+import warnings
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +45,9 @@ def main() -> None:
     os.nice(10)  # Calls come first.
     os.environ["DJANGO_SETTINGS_MODULE"] = "centralita.settings"
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"  # The server has shown the download.
+    # It advises an option that `serve` does not have, and the worker is whoever the server is.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
 
     from centralita.celery import app
 

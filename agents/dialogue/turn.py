@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from agents.dialogue.budget import Budget
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 # A full stop is confirmed by the token after it, or by this long without one.
 _PAUSE_AFTER_FULL_STOP_S = 0.3
 _LONGEST_QUERY = 1000
+# Low, to keep figures exact, but above 0, at which models repeat themselves.
+_TEMPERATURE = 0.2
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,14 @@ class Responder:
 
     engine: Engine
     retrieve: Callable[[str], Awaitable[Sequence[Passage]]]
-    budget: Budget
     today: Callable[[], date]
-    deadlines: Deadlines
+    answer_tokens: int
+    deadlines: Deadlines = field(default_factory=Deadlines)
+
+    @property
+    def budget(self) -> Budget:
+        # A remote engine may learn its context only once its server is up.
+        return Budget(self.engine.context_tokens, self.answer_tokens)
 
     @property
     def prompts(self) -> PromptBuilder:
@@ -150,7 +157,7 @@ class _Turn:
         trace.passages = prompt.passages
         trace.messages_cut = max(0, prompt.messages_cut - self.conversation.messages_cut)
         self.live_conversation.messages_cut = prompt.messages_cut
-        return Request(prompt.messages, responder.budget.answer)
+        return Request(prompt.messages, responder.budget.answer, temperature=_TEMPERATURE)
 
     async def _stream(self, request: Request) -> None:
         trace = self.trace

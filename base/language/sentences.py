@@ -17,12 +17,14 @@ _LIST_NUMBER = re.compile(r"[ \t*#]*(\d{1,2})[.)]\**[ \t]")
 _ABBREVIATION = re.compile(
     r"sr|sra|srta|sres|sras|dr|dra|dña|prof|profa|dpto|depto|avda|av|pza|ctra|núm|nº|tel|telf|tfno"
     r"|tlf|ext|pág|págs|art|aprox|ej|ee|sta|sto|admón|máx|mín|mr|mrs|ms|st|vs|e\.g|i\.e|www"
-    r"|(?![hm]$)[^\W\d_]"  # an initial
+    r"|(?-i:(?![hm]$))[^\W\d_]",  # an initial, but not "14 h." or "a. m."
+    re.IGNORECASE,
 )
 # These end a sentence only when a capital follows.
 _MAY_END = re.compile(
     r"etc|ud|uds|vd|uu|h|m|min|km|ene|feb|abr|jun|jul|ago|sep|sept|oct|nov|dic|approx"
-    r"|(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}"  # S.L., a.m.
+    r"|(?:[^\W\d_]{1,2}\.)+[^\W\d_]{1,2}",  # S.L., a.m.
+    re.IGNORECASE,
 )
 
 
@@ -54,7 +56,7 @@ class SentenceSplitter:
         match = _TRAILING_STOP.search(self._pending)
         if match is None:
             return False
-        return match["stop"] != "." or not _ABBREVIATION.fullmatch(match["word"].lower())
+        return match["stop"] != "." or not _ABBREVIATION.fullmatch(match["word"])
 
     def _take(self, end: int) -> list[str]:
         raw, self._pending = self._pending[:end], self._pending[end:]
@@ -94,7 +96,7 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         return True
     if stop == ".":
         last_word = _LAST_WORD.search(text, 0, match.start())
-        word = last_word[0].lower() if last_word else ""
+        word = last_word[0] if last_word else ""
         if _ABBREVIATION.fullmatch(word):
             return False
         if not _MAY_END.fullmatch(word):

@@ -39,7 +39,6 @@ class Line:
         self._on_response = on_response
         self._socket: ClientConnection | None = None
         self._open = asyncio.Event()
-        self._keepalive = asyncio.timeout(None)
         self._pings_waiting: dict[int, float] = {}
         self.pong_ms: list[float] = []
         self.missed_pongs = 0
@@ -54,9 +53,8 @@ class Line:
                 trouble = await self._listen(self._socket)
             finally:
                 self._open.clear()
+                self._count_missed_pongs()
                 await self._socket.close()
-            self.missed_pongs += len(self._pings_waiting) if trouble == LOST_CONNECTION else 0
-            self._pings_waiting.clear()
             if self.redials[trouble] == _REDIALS[trouble]:
                 raise CallDropped(trouble)
             self.redials[trouble] += 1
@@ -92,7 +90,7 @@ class Line:
         """Returns the trouble that Retell would redial after."""
         pinging: asyncio.Task[None] | None = None
         try:
-            async with asyncio.timeout(None) as self._keepalive:
+            async with asyncio.timeout(None) as keepalive:
                 while True:
                     frame = _parse(await socket.recv())
                     match frame.get("response_type", "response"):
@@ -101,8 +99,9 @@ class Line:
                                 await self.send("call_details", call=self._call)
                             if config.get("auto_reconnect") and pinging is None:
                                 pinging = asyncio.create_task(self._ping())
-                                self._extend_keepalive()
+                                _extend(keepalive)
                         case "ping_pong" if pinging is not None:
+                            _extend(keepalive)
                             self._pong(frame.get("timestamp"))
                         case "response":
                             self._on_response(frame)
@@ -125,12 +124,20 @@ class Line:
             await asyncio.sleep(PING_EVERY_S)
 
     def _pong(self, timestamp: object) -> None:
-        self._extend_keepalive()
         if isinstance(timestamp, int) and (sent := self._pings_waiting.pop(timestamp, None)):
-            self.pong_ms.append((time.perf_counter() - sent) * 1000)
+            waited_s = time.perf_counter() - sent
+            self.pong_ms.append(waited_s * 1000)
+            self.missed_pongs += waited_s > PING_EVERY_S
 
-    def _extend_keepalive(self) -> None:
-        self._keepalive.reschedule(asyncio.get_running_loop().time() + PONG_WITHIN_S)
+    def _count_missed_pongs(self) -> None:
+        """A pong is missed if it has not come by the time of the next ping."""
+        overdue = time.perf_counter() - PING_EVERY_S
+        self.missed_pongs += sum(sent < overdue for sent in self._pings_waiting.values())
+        self._pings_waiting.clear()
+
+
+def _extend(keepalive: asyncio.Timeout) -> None:
+    keepalive.reschedule(asyncio.get_running_loop().time() + PONG_WITHIN_S)
 
 
 def _parse(message: str | bytes) -> dict[str, Any]:

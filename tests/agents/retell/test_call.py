@@ -1,0 +1,162 @@
+import asyncio
+from dataclasses import dataclass, field
+
+import pytest
+
+from agents.dialogue.conversation import Conversation
+from agents.retell import call as call_module
+from agents.retell.call import LiveCall
+from agents.retell.frames import Config, Ping, Response, ResponseRequest, Update
+from telemetry.trace import Utterance
+from tests.support.script import Hold, Script
+from tests.support.waiting import eventually
+
+
+@dataclass(eq=False)
+class Socket:
+    sent: list = field(default_factory=list)
+
+    async def send_frame(self, frame):
+        self.sent.append(frame)
+
+    async def answer(self, response_id):
+        def pieces():
+            return [f for f in self.sent if getattr(f, "response_id", None) == response_id]
+
+        await eventually(lambda: any(piece.complete for piece in pieces()))
+        return "".join(piece.content for piece in pieces()).strip()
+
+
+class Record:
+    def __init__(self):
+        self.turns, self.transcripts, self.hang_ups = [], [], 0
+        self.turn, self.transcript = self.turns.append, self.transcripts.append
+
+    def connected(self):
+        pass
+
+    def disconnected(self):
+        self.hang_ups += 1
+
+
+def said(words):
+    return (Utterance("user", words),)
+
+
+@pytest.fixture
+def record():
+    return Record()
+
+
+@pytest.fixture
+def script(scripted):
+    return scripted.script
+
+
+@pytest.fixture
+async def call(persona, responder, record):
+    call = LiveCall(Conversation(persona), responder, record, greeted=False)
+    yield call
+    await call.close()
+    assert asyncio.all_tasks() == {asyncio.current_task()}
+
+
+@pytest.fixture
+def attach(call):
+    async def attach():
+        await call.attach(socket := Socket())
+        return socket
+
+    return attach
+
+
+async def test_overlapping_sockets_get_one_greeting_and_each_its_own_pongs(call, attach, record):
+    old, new = await attach(), await attach()
+    await call.receive(old, Ping(5))
+    assert old.sent == [Config(), Response(0, "Hola, soy Aitana.", True), Ping(5)]
+    assert new.sent == [Config(), Response(0, "", True)]
+    call.detach(old)
+    assert record.hang_ups == 0
+
+
+async def test_an_update_does_not_cancel_the_open_request(call, attach, script):
+    script.answers["Hola"] = [hold := Hold(), "Buenas."]
+    socket = await attach()
+    await call.receive(socket, ResponseRequest(1, said("Hola")))
+    await eventually(script.streams)
+    await call.receive(socket, Update(said("Hola, eh")))
+    hold.set()
+    assert await socket.answer(1) == "Buenas."
+
+
+async def test_a_repeated_or_older_request_on_the_same_socket_is_ignored(call, attach, script):
+    socket = await attach()
+    for response_id, words in [(5, "Cinco"), (5, "Cinco"), (4, "Cuatro")]:
+        await call.receive(socket, ResponseRequest(response_id, said(words)))
+    assert await socket.answer(5) == Script.DEFAULT
+    assert len(script.streams()) == 1
+    assert call.conversation.question == "Cinco"
+
+
+async def test_a_request_repeated_on_a_new_socket_is_answered_there(call, attach):
+    old = await attach()
+    await call.receive(old, ResponseRequest(1, said("Hola")))
+    await old.answer(1)
+    new = await attach()
+    await call.receive(new, ResponseRequest(1, said("Hola")))
+    assert await new.answer(1) == Script.DEFAULT
+
+
+@pytest.mark.parametrize("overlap", [False, True])
+async def test_a_request_that_retell_does_not_repeat_is_answered_too(
+    call, attach, script, monkeypatch, overlap
+):
+    monkeypatch.setattr(call_module, "WAIT_FOR_REPEAT_S", 0)
+    script.answers["Hola"] = [Hold()]
+    old = await attach()
+    await call.receive(old, ResponseRequest(1, said("Hola")))
+    await eventually(script.streams)
+    script.answers["Hola"] = ["Buenas."]
+    if not overlap:
+        call.detach(old)
+    new = await attach()
+    assert await new.answer(1) == "Buenas."
+    assert script.streams()[0].aborted
+
+
+async def test_an_old_socket_cannot_undo_what_the_new_one_brought(call, attach):
+    old, new = await attach(), await attach()
+    await call.receive(new, ResponseRequest(2, said("Nuevo")))
+    await call.receive(old, ResponseRequest(1, said("Viejo")))
+    await call.receive(old, Update(said("Viejo")))
+    call.detach(old)
+    assert await new.answer(2) == Script.DEFAULT
+    assert call.conversation.question == "Nuevo"
+
+
+async def test_an_empty_transcript_is_answered_and_erases_nothing(call, attach, record):
+    socket = await attach()
+    await call.receive(socket, Update(said("Hola")))
+    await call.receive(socket, ResponseRequest(1, ()))
+    assert await socket.answer(1) == Script.DEFAULT
+    assert record.transcripts == [said("Hola")]
+
+
+async def test_a_reminder_needs_no_model_unless_a_question_is_open(call, attach, script, persona):
+    socket = await attach()
+    await call.receive(socket, ResponseRequest(1, (Utterance("agent", "Hola."),), reminder=True))
+    assert await socket.answer(1) == persona.wording.reminder
+    assert script.asked == []
+    await call.receive(socket, ResponseRequest(2, said("¿Precio?"), reminder=True))
+    assert await socket.answer(2) == Script.DEFAULT
+
+
+async def test_every_request_leaves_a_trace_even_if_it_never_started(call, attach, record, script):
+    script.answers["Dos"] = [Hold()]
+    socket = await attach()
+    await call.receive(socket, ResponseRequest(1, said("Uno")))
+    await call.receive(socket, ResponseRequest(2, said("Dos")))
+    await eventually(script.streams)
+    await call.close()
+    outcomes = [(trace.response_id, trace.outcome) for trace in record.turns]
+    assert outcomes == [(1, "superseded"), (2, "disconnected")]

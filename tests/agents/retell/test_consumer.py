@@ -1,0 +1,123 @@
+"""What needs a fault inside the process. The rest runs on real Daphne, in tests/live."""
+
+import asyncio
+import threading
+from dataclasses import replace
+
+import pytest
+from asgiref.sync import sync_to_async
+from asgiref.testing import ApplicationCommunicator
+from django.db import OperationalError
+
+from agents.models import Agent
+from agents.retell.consumer import RetellConsumer
+from agents.switchboard import Switchboard
+from telemetry.writer import Writer
+from tests.support.retell import Retell
+from tests.support.waiting import PATIENCE_S, eventually
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+class InProcessSocket:
+    def __init__(self, application):
+        self.application = application
+
+    async def send(self, text):
+        await self.application.send_input({"type": "websocket.receive", "text": text})
+
+    async def recv(self):
+        return (await self.application.receive_output(PATIENCE_S))["text"]
+
+
+@pytest.fixture
+def agent():
+    return Agent.objects.create(slug="aitana", name="Aitana", prompt="Eres Aitana.")
+
+
+@pytest.fixture
+async def switchboard(responder):
+    writer = Writer()
+    switchboard = Switchboard(writer, after_call=lambda call_id: None)
+    switchboard.responder = responder
+    yield switchboard
+    await switchboard.close()
+    writer.close()
+
+
+@pytest.fixture
+async def dial(switchboard, agent):
+    opened = []
+
+    async def dial(call_id):
+        route = {"kwargs": {"slug": agent.slug, "secret": agent.secret, "call_id": call_id}}
+        scope = {"type": "websocket", "url_route": route}
+        opened.append(
+            ApplicationCommunicator(RetellConsumer.as_asgi(switchboard=switchboard), scope)
+        )
+        await opened[-1].send_input({"type": "websocket.connect"})
+        accepted = (await opened[-1].receive_output(PATIENCE_S))["type"] == "websocket.accept"
+        return Retell(InProcessSocket(opened[-1])) if accepted else None
+
+    yield dial
+    for application in opened:
+        await application.send_input({"type": "websocket.disconnect", "code": 1000})
+        await application.wait(PATIENCE_S)
+
+
+async def test_pongs_do_not_wait_for_a_blocked_search(dial, switchboard, responder):
+    searching, release = threading.Event(), threading.Event()
+
+    async def blocked(question):
+        searching.set()
+        await asyncio.to_thread(release.wait)
+        return []
+
+    switchboard.responder = replace(responder, retrieve=blocked)
+    busy, other = await dial("busy"), await dial("other")
+    await busy.ask(1, "¿Precio?")
+    await eventually(searching.is_set)
+    try:
+        assert await busy.ping()
+        assert await other.ping()
+    finally:
+        release.set()
+    assert await busy.answer(1)
+
+
+async def test_calls_do_not_wait_for_djangos_shared_thread(dial):
+    release = threading.Event()
+    slow_query = asyncio.create_task(sync_to_async(release.wait)())
+    try:
+        retell = await dial("call")
+        await retell.ask(1, "¿Precio?")
+        assert await retell.answer(1)
+        assert await retell.ping()
+        assert not slow_query.done()
+    finally:
+        release.set()
+
+
+async def test_a_known_agent_answers_while_the_database_fails(
+    dial, switchboard, responder, monkeypatch
+):
+    def fail(**lookups):
+        raise OperationalError
+
+    await switchboard.warm_prompts(responder)
+    monkeypatch.setattr(Agent.objects, "filter", fail)
+    assert await (await dial("call")).ping()
+
+
+async def test_calls_are_refused_until_the_engine_is_warm(dial, switchboard):
+    switchboard.responder = None
+    assert await dial("call") is None
+
+
+async def test_only_new_and_edited_prompts_are_warmed(switchboard, responder, agent):
+    await switchboard.warm_prompts(responder)
+    await switchboard.warm_prompts(responder)
+    await Agent.objects.aupdate(prompt="Eres otra.")
+    await switchboard.warm_prompts(responder)
+    starts = [asked.text.splitlines()[0] for asked in responder.engine.script.asked]
+    assert starts == ["Eres Aitana.", "Eres otra."]

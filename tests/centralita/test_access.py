@@ -1,0 +1,48 @@
+import re
+
+import pytest
+from django.urls import URLResolver, get_resolver
+
+from agents.models import Agent
+
+pytestmark = pytest.mark.django_db
+
+PUBLIC = {"/login/", "/language/", "/healthz", "/readyz"}
+
+
+def paths(patterns=None, prefix="/"):
+    for entry in patterns or get_resolver().url_patterns:
+        path = prefix + re.sub(r"<[^>]+>", "1", str(entry.pattern))
+        yield from paths(entry.url_patterns, path) if isinstance(entry, URLResolver) else [path]
+
+
+@pytest.mark.parametrize("path", sorted(set(paths()) - PUBLIC))
+def test_every_page_is_behind_the_login(client, path):
+    for response in (client.get(path), client.post(path)):
+        assert response.url.startswith("/login/?next=")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for path in paths() if re.match(r"/(demo/|agents/.|knowledge/(upload|1/.))", path)],
+)
+def test_a_change_needs_a_permission(staff_client, path):
+    Agent.objects.create(slug="1", name="Uno")
+    assert staff_client.post(path).status_code == 403
+
+
+@pytest.mark.parametrize("path", ["/", "/tickets/", "/calls/", "/knowledge/", "/agents/"])
+def test_an_empty_installation_says_what_to_do(admin_client, path):
+    assert 'class="empty"' in admin_client.get(path).text
+
+
+def test_a_process_with_no_model_is_alive_but_not_ready(client):
+    assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
+
+
+def test_a_user_changes_their_own_password_and_stays_signed_in(admin_client, admin_user):
+    new = {"new_password1": "otra-clave-larga", "new_password2": "otra-clave-larga"}
+    admin_client.post("/settings/", {"old_password": "password", **new})
+    admin_user.refresh_from_db()
+    assert admin_user.check_password("otra-clave-larga")
+    assert admin_client.get("/").status_code == 200

@@ -1,0 +1,36 @@
+from datetime import date
+
+import pytest
+
+from agents.dialogue.conversation import Persona
+from agents.dialogue.deadlines import Deadlines
+from agents.dialogue.turn import Responder
+from telemetry.trace import Passage
+from tests.support.scripted_engine import ScriptedEngine
+
+
+@pytest.fixture
+def scripted():
+    return ScriptedEngine()
+
+
+@pytest.fixture
+def persona():
+    return Persona("aitana", "Aitana", "es", "Eres Aitana.", "Hola, soy Aitana.")
+
+
+@pytest.fixture
+def responder(scripted):
+    """With deadlines that no test reaches unless it shortens them."""
+
+    async def retrieve(question):
+        return [Passage("Cocina cuesta 2.050 €.", "precios.csv")]
+
+    return Responder(scripted, retrieve, lambda: date(2026, 10, 5), 300, Deadlines(300, 300))
+
+
+@pytest.fixture
+def staff_client(client, django_user_model):
+    """Signed in, with no permission to change anything."""
+    client.force_login(django_user_model.objects.create_user("colleague"))
+    return client

@@ -1,0 +1,77 @@
+"""Starting and stopping. Each test runs a server of its own."""
+
+import socket
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from agents.dialogue.wording import WORDING
+from tests.support.installation import Installation
+from tests.support.retell import dial
+from tests.support.script import Hold
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def fresh(tmp_path, model, script):
+    fresh = Installation(tmp_path, **model.environment)
+    fresh.create_agent()
+    return fresh
+
+
+async def test_a_call_outlives_a_restart(fresh, model, script):
+    script.answers["¿El plazo?"] = ["El plazo de", Hold()]
+    fresh.environment |= {"CENTRALITA_HOLDING_AFTER_S": "0,5", "CENTRALITA_APOLOGY_AFTER_S": "3"}
+    model.down = True
+    with fresh.serving(wait_until="/healthz") as server:
+        await eventually(lambda: "Waiting for the model's server" in server.log)
+        async with httpx.AsyncClient() as monitor:
+            assert (await monitor.get(f"{server.url}/readyz")).status_code == 503
+        with pytest.raises(InvalidStatus):
+            async with dial(server.socket_url()):
+                pass
+        model.down = False
+        server.wait_for("/readyz")
+        assert any(a.kind == "prefill" and a.text.startswith("Eres Aitana.") for a in script.asked)
+        assert len(server.password) > 15
+
+        async with dial(server.socket_url()) as first:
+            await first.ask(1, "¿El plazo?")
+            await first.answer(1)
+            assert first.contents(1) == [WORDING["es"].holding_line + " ", WORDING["es"].apology]
+            await first.ask(2, "¿El plazo?", "Perdone.", "Quiero poner una queja.")
+            await first.ping()
+            server.process.terminate()
+            with pytest.raises(ConnectionClosed) as closed:
+                await first.frame(never="comes")
+        assert closed.value.rcvd is None  # No close frame, so Retell redials.
+        assert server.process.wait(60) == 0
+        assert "Traceback" not in server.log
+    assert fresh.export("calls")[0]["transcript"][-1]["content"] == "Quiero poner una queja."
+
+    with fresh.serving() as server:
+        async with dial(server.socket_url(), first.call_id) as second:
+            await second.ask(3, "¿El plazo?", "Perdone.", "Quiero poner una queja. ¿Oiga?")
+            assert await second.answer(3)
+        assert second.greeting == ""
+        assert "Password" not in server.log
+        (ticket,) = await eventually(lambda: fresh.export("tickets"))
+    assert ticket["type"] == "complaint"
+    assert len(fresh.export("calls")) == 1
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = Installation(tmp_path).run("serve", "--port", port, check=False)
+    assert done.returncode == 1
+    assert f"port {port}" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_named_model_that_is_missing_stops_the_server(tmp_path):
+    done = Installation(tmp_path, CENTRALITA_MODEL="./none").run("serve", "--port=0", check=False)
+    assert done.returncode == 1
+    assert "no model folder at ./none" in done.stderr
+    assert "Traceback" not in done.stderr

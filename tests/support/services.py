@@ -1,0 +1,45 @@
+"""Real PostgreSQL and Redis servers on loopback, for the length of a test."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.programs import free_port, need, need_program
+
+
+@contextmanager
+def postgresql():
+    found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
+    programs = Path(need(found[0], "PostgreSQL")).parent
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        run("initdb", "--username=centralita", "--auth=trust", "--encoding=UTF8", "--no-sync")
+        run("pg_ctl", "start", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -F")
+        try:
+            yield f"postgresql://centralita@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "stop", "--mode=immediate")
+
+
+@contextmanager
+def redis(folder):
+    port = free_port()
+    command = [need_program("redis-server"), "--bind", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(
+        [*command, "--save", ""], cwd=folder, stdout=subprocess.DEVNULL
+    ) as server:
+        try:
+            yield f"redis://127.0.0.1:{port}/0"
+        finally:
+            server.terminate()
