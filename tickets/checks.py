@@ -14,6 +14,7 @@ _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*(?: ?[€%])?")
 _DIGIT_RUN = re.compile(r"\d+(?:(?:[ .,-]+| con )\d+)*")
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÁÉÍÓÚÑ][^\W\d_]{2,}")
+_CONTENT_WORD = re.compile(r"[^\W\d_]{4,}")
 _PHONE_DIGITS = 9
 _STEM_LETTERS = 5
 
@@ -35,8 +36,7 @@ def check(proposal: Proposal, caller_words: str, language: str, caller_number: s
         *(name for name in _NAME.findall(rest) if folded(name) not in said),
     ]
     found = [Flag(flags.NOT_SAID, value) for value in dict.fromkeys(unsaid)]
-    stems, cited = _stems(summary), _stems(" ".join(line.text for line in proposal.evidence))
-    if len(stems & cited) * 3 < len(stems) or not stems:
+    if not _shares_words(summary, " ".join(line.text for line in proposal.evidence)):
         found.append(Flag(flags.UNLIKE_CALL))
     has_number = sum(map(str.isdigit, caller_number)) >= _PHONE_DIGITS
     if not has_number and not any(len("".join(run)) >= _PHONE_DIGITS for run in runs):
@@ -69,6 +69,10 @@ def _letters(text: str) -> str:
     return re.sub(r"\W", "", folded(text))
 
 
-def _stems(text: str) -> set[str]:
-    words = re.findall(rf"[^\W\d_]{{{_STEM_LETTERS},}}", folded(text))
-    return {word[:_STEM_LETTERS] for word in words}
+def _shares_words(summary: str, cited: str) -> bool:
+    """A third is enough: this catches a summary of something else, and nothing subtler."""
+    words = _CONTENT_WORD.findall(folded(summary))
+    cited_words = _CONTENT_WORD.findall(folded(cited))
+    stems = (word[: min(_STEM_LETTERS, len(word) - 1)] for word in words)
+    shared = sum(any(each.startswith(stem) for each in cited_words) for stem in stems)
+    return shared > 0 and shared * 3 >= len(words)

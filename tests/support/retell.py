@@ -36,13 +36,15 @@ class Retell:
 
     async def frame(self, **wanted):
         """The first frame, already received or still to come, that has these fields."""
-        for position in itertools.count():
+        position = 0
+        while True:
             if position == len(self.frames):
                 self.frames.append(
                     json.loads(await asyncio.wait_for(self.socket.recv(), PATIENCE_S))
                 )
             if wanted.items() <= self.frames[position].items():
                 return self.frames[position]
+            position += 1
 
     async def answer(self, response_id):
         await self.frame(response_id=response_id, content_complete=True)
