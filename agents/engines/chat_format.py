@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from agents.engines.control_tokens import ControlTokenFilter, encodable, looks_like_a_tag
-from agents.engines.interface import EngineCannotStart, EngineError, Message
+from agents.engines.interface import EngineCannotStart, EngineError, Message, RequestRefused
 
 _NOTHING_SAID = "…"  # Some templates and servers refuse an empty message.
 _PROBE = (
@@ -85,7 +85,7 @@ class ChatFormat:
                 thinking=False,
             )
         except Exception as error:  # A template is a program, and may raise anything.
-            raise EngineError("The model's chat template refused the conversation.") from error
+            raise RequestRefused("The model's chat template refused the conversation.") from error
         return prompt
 
     def _opens_with_system_text(self) -> bool:

@@ -6,14 +6,14 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from agents.engines.interface import EngineError
+from agents.engines.interface import BadAnswer, RequestRefused
 
 
 def ensure_fits(*, prompt_tokens: int, max_tokens: int, context_tokens: int) -> None:
     if max_tokens < 1:
-        raise EngineError("A request must allow an answer of at least one token.")
+        raise RequestRefused("A request must allow an answer of at least one token.")
     if prompt_tokens + max_tokens > context_tokens:
-        raise EngineError(
+        raise RequestRefused(
             f"A prompt of {prompt_tokens} tokens and an answer of up to {max_tokens} "
             f"do not fit the context of {context_tokens}."
         )
@@ -27,7 +27,7 @@ def parse_object(text: str, schema: Mapping[str, Any], *, truncated: bool) -> di
         json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
     except (ValueError, RecursionError):
         problem = "reached max_tokens before its end" if truncated else "is not JSON"
-        raise EngineError(f"The model's structured answer {problem}.") from None
+        raise BadAnswer(f"The model's structured answer {problem}.") from None
     if not isinstance(value, dict) or not Draft202012Validator(schema).is_valid(value):
-        raise EngineError("The model's structured answer does not follow the schema.")
+        raise BadAnswer("The model's structured answer does not follow the schema.")
     return value

@@ -14,10 +14,13 @@ from agents.engines.interface import Delta, EngineError, Message, Priority, Requ
 class InProcessEngine(ABC):
     in_process = True
 
-    def __init__(self, *, model: str, chat_format: ChatFormat, context_tokens: int) -> None:
+    def __init__(
+        self, *, model: str, chat_format: ChatFormat, context_tokens: int, parallel_requests: int
+    ) -> None:
         self.model = model
         self.tokens = chat_format
         self.context_tokens = context_tokens
+        self.parallel_requests = parallel_requests
 
     @property
     @abstractmethod
@@ -31,8 +34,11 @@ class InProcessEngine(ABC):
     def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
         return self._answer(request, schema=None)
 
-    async def prefill(self, messages: Sequence[Message], priority: Priority) -> Usage:
-        deltas = [delta async for delta in self.stream(Request(messages, 1, priority))]
+    async def prefill(
+        self, messages: Sequence[Message], priority: Priority, cache_salt: str = ""
+    ) -> Usage:
+        request = Request(messages, 1, priority, cache_salt=cache_salt)
+        deltas = [delta async for delta in self.stream(request)]
         return deltas[-1].usage
 
     async def generate_json(self, request: Request, schema: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,14 @@ class EngineError(Exception):
     """A request failed. The message never holds the prompt."""
 
 
+class RequestRefused(EngineError):
+    """The fault is the request's, such as a prompt that does not fit. The engine is well."""
+
+
+class BadAnswer(EngineError):
+    """The engine answered, but not with what the schema asks for."""
+
+
 class EngineCannotStart(Exception):
     """Trying again will not help. The message says what to change."""
 
@@ -19,7 +27,8 @@ class Priority(IntEnum):
 
     LIVE = 0
     AHEAD = 1
-    BACKGROUND = 2
+    DRAFT = 2  # Most drafts are thrown away, so they wait for prefills.
+    BACKGROUND = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,7 @@ class Request:
     max_tokens: int
     priority: Priority = Priority.LIVE
     temperature: float = 0.0
+    cache_salt: str = ""  # Requests share a cached prefix only if their salts are equal.
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,7 @@ class Delta:
     text: str  # May be empty, when only the usage is news.
     usage: Usage = Usage()  # As far as it is known by now.
     truncated: bool = False  # The answer stopped at max_tokens, not at its end.
+    fallback: str = ""  # The fallback's model, if that is what answered.
 
 
 class TokenCounter(Protocol):
@@ -84,12 +95,18 @@ class Engine(Protocol):
         """The most that a prompt and its answer may add up to."""
 
     @property
+    def parallel_requests(self) -> int:
+        """How many requests it serves at once before they slow each other much."""
+
+    @property
     def tokens(self) -> TokenCounter: ...
 
     def stream(self, request: Request) -> AsyncGenerator[Delta, None]:
         """Closing the generator, or cancelling its reader, aborts the request in the engine."""
 
-    async def prefill(self, messages: Sequence[Message], priority: Priority) -> Usage:
+    async def prefill(
+        self, messages: Sequence[Message], priority: Priority, cache_salt: str = ""
+    ) -> Usage:
         """Put a prompt in the cache."""
 
     async def generate_json(self, request: Request, schema: Mapping[str, Any]) -> dict[str, Any]:

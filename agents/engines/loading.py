@@ -4,7 +4,7 @@ import importlib
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from agents.engines.chat_format import ChatFormat
 from agents.engines.interface import Engine, EngineCannotStart
@@ -15,6 +15,8 @@ from agents.engines.vllm import gpu, installation
 from base.hub import LocalModel, ModelUnavailable, choose_model
 
 logger = logging.getLogger(__name__)
+
+_PARALLEL_REQUESTS = {"cpu": 1, "gpu": 16, "remote": 8}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class EngineConfig:
     tokenizer: str = ""
     context_tokens: int = 4096
     vllm_args: Mapping[str, Any] = field(default_factory=dict)
+    parallel_requests: int | None = None  # By default, what suits the device.
+    speculative: Literal["off", "ngram"] = "off"
+    fallback: str = ""  # Another engine's name.
 
 
 @dataclass(frozen=True)
@@ -67,21 +72,24 @@ def _best_kind() -> str:
 
 
 async def _load_vllm(config: EngineConfig) -> LoadedEngine:
-    files, arguments = await in_daemon_thread(lambda: _prepare_vllm(config))
+    device = await in_daemon_thread(installation.import_vllm)
+    files, arguments = await in_daemon_thread(lambda: _prepare_vllm(config, device))
     chat_format = await in_daemon_thread(lambda: ChatFormat.load(files.path, files.name))
     module = await in_daemon_thread(lambda: importlib.import_module("agents.engines.vllm.engine"))
     engine = await module.VllmEngine.start(
         model=files.name,
         chat_format=chat_format,
         context_tokens=config.context_tokens,
+        parallel_requests=config.parallel_requests or _PARALLEL_REQUESTS[device],
         arguments=arguments,
     )
     return LoadedEngine(engine, files.instead_of)
 
 
-def _prepare_vllm(config: EngineConfig) -> tuple[LocalModel, dict[str, Any]]:
+def _prepare_vllm(
+    config: EngineConfig, device: installation.Device
+) -> tuple[LocalModel, dict[str, Any]]:
     """The downloaded model, and vLLM's arguments for it."""
-    device = installation.import_vllm()
     overrides = {name.replace("-", "_"): value for name, value in config.vllm_args.items()}
 
     def memory_share(model: str, model_bytes: int) -> float | None:
@@ -114,7 +122,12 @@ def _load_transformers(config: EngineConfig) -> LoadedEngine:
 
     from agents.engines.transformers.engine import TransformersEngine
 
-    return LoadedEngine(TransformersEngine(files, context_tokens=context_tokens), files.instead_of)
+    engine = TransformersEngine(
+        files,
+        context_tokens=context_tokens,
+        parallel_requests=config.parallel_requests or _PARALLEL_REQUESTS["cpu"],
+    )
+    return LoadedEngine(engine, files.instead_of)
 
 
 async def _load_openai(config: EngineConfig) -> LoadedEngine:
@@ -125,5 +138,6 @@ async def _load_openai(config: EngineConfig) -> LoadedEngine:
             model=config.model,
             tokenizer=config.tokenizer,
             context_tokens=config.context_tokens,
+            parallel_requests=config.parallel_requests or _PARALLEL_REQUESTS["remote"],
         )
     )

@@ -52,9 +52,11 @@ class OpenAIEngine:
         model: str,
         chat_format: ChatFormat | EstimatedFormat | None,
         context_tokens: int,
+        parallel_requests: int,
     ) -> None:
         self.model = model  # If none was named, empty until the server says what it serves.
         self.context_tokens = context_tokens
+        self.parallel_requests = parallel_requests
         self.tokens = chat_format or EstimatedFormat()
         self._format_follows_model = chat_format is None
         self._client = client
@@ -62,7 +64,14 @@ class OpenAIEngine:
 
     @classmethod
     async def start(
-        cls, *, url: str, api_key: str, model: str, tokenizer: str, context_tokens: int
+        cls,
+        *,
+        url: str,
+        api_key: str,
+        model: str,
+        tokenizer: str,
+        context_tokens: int,
+        parallel_requests: int,
     ) -> "OpenAIEngine":
         """Succeeds while the server is down; the first request then asks it what it serves."""
         _check_address(url, api_key)
@@ -75,7 +84,13 @@ class OpenAIEngine:
                 limits=_LIMITS,
             )
         )
-        engine = cls(client, model=model, chat_format=chat_format, context_tokens=context_tokens)
+        engine = cls(
+            client,
+            model=model,
+            chat_format=chat_format,
+            context_tokens=context_tokens,
+            parallel_requests=parallel_requests,
+        )
         try:
             await engine._ask_what_is_served()
         except EngineError as error:
@@ -107,8 +122,11 @@ class OpenAIEngine:
         if not finished:
             raise EngineError("The model server ended the stream before the answer was finished.")
 
-    async def prefill(self, messages: Sequence[Message], priority: Priority) -> Usage:
-        return (await self._complete(Request(messages, 1, priority))).usage or Usage()
+    async def prefill(
+        self, messages: Sequence[Message], priority: Priority, cache_salt: str = ""
+    ) -> Usage:
+        request = Request(messages, 1, priority, cache_salt=cache_salt)
+        return (await self._complete(request)).usage or Usage()
 
     async def generate_json(self, request: Request, schema: Mapping[str, Any]) -> dict[str, Any]:
         answer = await self._complete(

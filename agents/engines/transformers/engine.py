@@ -21,10 +21,15 @@ _CACHE_BYTES = 2 * 1024**3
 class TransformersEngine(InProcessEngine):
     name = "transformers"
 
-    def __init__(self, files: LocalModel, *, context_tokens: int) -> None:
+    def __init__(self, files: LocalModel, *, context_tokens: int, parallel_requests: int) -> None:
         """Blocks while the model loads."""
         chat_format = ChatFormat.load(files.path, files.name)
-        super().__init__(model=files.name, chat_format=chat_format, context_tokens=context_tokens)
+        super().__init__(
+            model=files.name,
+            chat_format=chat_format,
+            context_tokens=context_tokens,
+            parallel_requests=parallel_requests,
+        )
         self._model = Model(files, chat_format.tokenizer)
         self._worker = Worker(PrefixCache(_CACHE_BYTES))
 

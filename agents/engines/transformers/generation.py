@@ -4,12 +4,17 @@ import torch
 import xgrammar
 from tokenizers.decoders import DecodeStream
 
-from agents.engines.interface import Delta, EngineError, Priority, Request, Usage
+from agents.engines.interface import BadAnswer, Delta, Priority, Request, Usage
 from agents.engines.transformers.model import Model
 from agents.engines.transformers.prefix_cache import PrefixCache
 
 # A step cannot be interrupted, so its size is the longest that a live answer or an abort waits.
-_CHUNK_TOKENS = {Priority.LIVE: 128, Priority.AHEAD: 64, Priority.BACKGROUND: 32}
+_CHUNK_TOKENS = {
+    Priority.LIVE: 128,
+    Priority.AHEAD: 64,
+    Priority.DRAFT: 32,
+    Priority.BACKGROUND: 32,
+}
 
 
 class Generation:
@@ -36,7 +41,7 @@ class Generation:
         """None while the prompt is still being read."""
         if self._cached_tokens is None:
             # The last token is always read, because that is what scores the next one.
-            self._cached_tokens, states = cache.find(self._tokens[:-1])
+            self._cached_tokens, states = cache.find(self._tokens[:-1], self._request.cache_salt)
             self._read_tokens, self._past = self._cached_tokens, self._model.resume(states)
         chunk = self._tokens[self._read_tokens :][: _CHUNK_TOKENS[self.priority]]
         scores = self._model.read(chunk, self._past)
@@ -48,7 +53,8 @@ class Generation:
         return self._add(self._choose(scores))
 
     def save(self, cache: PrefixCache) -> None:
-        cache.store(self._tokens[: self._read_tokens], self._model.states(self._past))
+        states = self._model.states(self._past)
+        cache.store(self._tokens[: self._read_tokens], states, self._request.cache_salt)
 
     def _choose(self, scores: torch.Tensor) -> int:
         if self._matcher is not None:
@@ -60,7 +66,7 @@ class Generation:
         else:
             token = int(torch.multinomial((scores / self._request.temperature).softmax(-1), 1))
         if self._matcher is not None and not self._matcher.accept_token(token):
-            raise EngineError("No token can continue the structured answer.")
+            raise BadAnswer("No token can continue the structured answer.")
         return token
 
     def _add(self, token: int) -> Delta:

@@ -9,7 +9,7 @@ import xgrammar
 from transformers import AutoModelForCausalLM, DynamicCache
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
-from agents.engines.interface import EngineCannotStart, EngineError
+from agents.engines.interface import EngineCannotStart, RequestRefused
 from agents.engines.transformers.prefix_cache import States
 from base.hub import LocalModel
 
@@ -59,7 +59,7 @@ class Model:
             # Given the choice, a small model writes blanks until it runs out of tokens.
             grammar = self._grammars.compile_json_schema(json.dumps(schema), any_whitespace=False)
         except (RuntimeError, TypeError, ValueError) as error:
-            raise EngineError("The JSON Schema cannot be turned into a grammar.") from error
+            raise RequestRefused("The JSON Schema cannot be turned into a grammar.") from error
         return xgrammar.GrammarMatcher(grammar)
 
     def _ensure_plain_attention(self) -> None:

@@ -15,6 +15,7 @@ _BLOCK_TOKENS = 64
 @dataclass(eq=False)
 class _Block:
     tokens: Sequence[int]
+    salt: str
     states: States
     siblings: list["_Block"]  # The list that holds this block.
     children: list["_Block"] = field(default_factory=list)
@@ -37,30 +38,31 @@ class PrefixCache:
         self._roots: list[_Block] = []
         self._oldest_first: OrderedDict[_Block, None] = OrderedDict()
 
-    def find(self, tokens: Sequence[int]) -> tuple[int, States]:
-        """The length and the states of the longest stored prefix of `tokens`."""
+    def find(self, tokens: Sequence[int], salt: str = "") -> tuple[int, States]:
+        """The length and the states of the longest stored prefix of `tokens` with this salt."""
         path: list[_Block] = []
         found, candidates = 0, self._roots
         while candidates:
-            block, shared = _closest(candidates, tokens[found : found + _BLOCK_TOKENS])
-            if shared:
-                path.append(block)
-                found += shared
+            block, shared = _closest(candidates, tokens[found : found + _BLOCK_TOKENS], salt)
+            if block is None or not shared:
+                break
+            path.append(block)
+            found += shared
             candidates = block.children if shared == _BLOCK_TOKENS else []
         self._touch(path)
         pieces = zip(*(block.states for block in path), strict=True)
         return found, [torch.cat(piece, dim=-2)[..., :found, :] for piece in pieces]
 
-    def store(self, tokens: Sequence[int], states: States) -> None:
+    def store(self, tokens: Sequence[int], states: States, salt: str = "") -> None:
         path, siblings = [], self._roots
         for start in range(0, len(tokens), _BLOCK_TOKENS):
             piece = tokens[start : start + _BLOCK_TOKENS]
-            block, shared = _closest(siblings, piece) if siblings else (None, 0)
+            block, shared = _closest(siblings, piece, salt)
             if block is None or shared < len(piece):
                 if block is not None and shared == len(block.tokens):
                     self._drop(block)  # A shorter version of the new one.
                 copies = [state[..., start : start + len(piece), :].clone() for state in states]
-                block = _Block(piece, copies, siblings)
+                block = _Block(piece, salt, copies, siblings)
                 siblings.append(block)
                 self.size_bytes += block.size_bytes
             path.append(block)
@@ -81,9 +83,11 @@ class PrefixCache:
         self.size_bytes -= leaf.size_bytes
 
 
-def _closest(blocks: list[_Block], tokens: Sequence[int]) -> tuple[_Block, int]:
-    matches = ((block, _shared_length(block.tokens, tokens)) for block in blocks)
-    return max(matches, key=lambda match: match[1])
+def _closest(blocks: list[_Block], tokens: Sequence[int], salt: str) -> tuple[_Block | None, int]:
+    matches = (
+        (block, _shared_length(block.tokens, tokens)) for block in blocks if block.salt == salt
+    )
+    return max(matches, key=lambda match: match[1], default=(None, 0))
 
 
 def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:

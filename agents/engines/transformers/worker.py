@@ -6,13 +6,15 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.engines.interface import Delta, EngineError
+from agents.engines.interface import Delta, EngineError, Priority
 from agents.engines.transformers.generation import Generation
 from agents.engines.transformers.prefix_cache import PrefixCache
 
 logger = logging.getLogger(__name__)
 
 Event = Delta | EngineError | None  # None follows the last delta.
+
+_BACKGROUND_EVERY_STEPS = 8
 
 
 @dataclass(eq=False)
@@ -23,13 +25,17 @@ class Job:
 
 
 class Worker:
-    """Each step goes to the most urgent request. Requests of one priority take turns."""
+    """Each step goes to the most urgent request. Requests of one priority take turns.
+
+    Background work gets one step in a few regardless, so that busy lines cannot hold up tickets.
+    """
 
     def __init__(self, cache: PrefixCache) -> None:
         self._cache = cache
         self._jobs: list[Job] = []
         self._changed = threading.Condition()
         self._stopping = False
+        self._steps_background_waited = 0
         self._thread = threading.Thread(target=self._run, name="engine-model", daemon=True)
         self._thread.start()
         atexit.register(self.stop)  # A thread that is inside torch at exit aborts the process.
@@ -73,9 +79,11 @@ class Worker:
             self._changed.wait_for(lambda: self._jobs or self._stopping)
             if self._stopping:
                 return False
-            job = min(self._jobs, key=lambda job: (not job.aborted, job.generation.priority))
+            job = self._choose()
         try:
             unfinished, outcome = self._advance(job), None
+        except EngineError as error:
+            unfinished, outcome = False, error
         except Exception as error:
             logger.exception("The model failed a request.")
             unfinished = False
@@ -87,6 +95,18 @@ class Worker:
         if not unfinished:
             job.deliver(outcome)
         return True
+
+    def _choose(self) -> Job:
+        chosen = min(self._jobs, key=lambda job: (not job.aborted, job.generation.priority))
+        if chosen.aborted:
+            return chosen  # Clearing it away takes no step.
+        background = [job for job in self._jobs if job.generation.priority is Priority.BACKGROUND]
+        self._steps_background_waited += 1
+        if background and self._steps_background_waited >= _BACKGROUND_EVERY_STEPS:
+            chosen = background[0]
+        if not background or chosen in background:
+            self._steps_background_waited = 0
+        return chosen
 
     def _advance(self, job: Job) -> bool:
         """Whether the job needs another step."""

@@ -38,12 +38,20 @@ class VllmEngine(InProcessEngine):
     name = "vllm"
 
     def __init__(
-        self, llm: AsyncLLM, reaper: Reaper, *, model: str, chat_format: ChatFormat, context: int
+        self,
+        llm: AsyncLLM,
+        reaper: Reaper,
+        *,
+        model: str,
+        chat_format: ChatFormat,
+        context: int,
+        parallel_requests: int,
     ) -> None:
         super().__init__(
             model=model,
             chat_format=chat_format,
             context_tokens=min(context, llm.model_config.max_model_len),
+            parallel_requests=parallel_requests,
         )
         self.llm = llm
         self._reaper = reaper
@@ -56,13 +64,21 @@ class VllmEngine(InProcessEngine):
         model: str,
         chat_format: ChatFormat,
         context_tokens: int,
+        parallel_requests: int,
         arguments: Mapping[str, Any],
     ) -> "VllmEngine":
         reaper = await in_daemon_thread(Reaper)
         try:
             # Built away from any loop, AsyncLLM attaches to the one that makes its first request.
             llm = await in_daemon_thread(lambda: _boot(arguments, reaper))
-            engine = cls(llm, reaper, model=model, chat_format=chat_format, context=context_tokens)
+            engine = cls(
+                llm,
+                reaper,
+                model=model,
+                chat_format=chat_format,
+                context=context_tokens,
+                parallel_requests=parallel_requests,
+            )
             await engine._warm_up()
         except BaseException:
             await in_daemon_thread(reaper.reap)
@@ -100,7 +116,7 @@ class VllmEngine(InProcessEngine):
         request_id, generated, finish_reason = uuid.uuid4().hex, 0, None
         try:
             outputs = self.llm.generate(
-                tokens_input(prompt),
+                tokens_input(prompt, cache_salt=request.cache_salt or None),
                 _sampling(request, schema),
                 request_id,
                 priority=int(request.priority),
