@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from text_to_num import alpha2digit
-
+from base.language.numbers import digit_runs, in_digits
 from base.language.text import folded
 from tickets import flags
 from tickets.flags import Flag
@@ -12,7 +11,6 @@ from tickets.proposal import Proposal
 
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*(?: ?[€%])?")
-_DIGIT_RUN = re.compile(r"\d+(?:(?:[ .,-]+| con )\d+)*")
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÁÉÍÓÚÑ][^\W\d_]{2,}")
 _CONTENT_WORD = re.compile(r"[^\W\d_]{4,}")
 _PHONE_DIGITS = 9
@@ -21,7 +19,7 @@ _STEM_LETTERS = 5
 
 def check(proposal: Proposal, caller_words: str, language: str, caller_number: str) -> list[Flag]:
     summary = proposal.summary
-    runs = _digit_runs(caller_words, language)
+    runs = digit_runs(caller_words, language)
     figures_said = set().union(*map(_readings, runs))
     said = folded(caller_words)
     spelled = re.sub(r"arroba|punto|\bat\b|\bdot\b|\W", "", said)
@@ -30,7 +28,7 @@ def check(proposal: Proposal, caller_words: str, language: str, caller_number: s
         *(email for email in _EMAIL.findall(summary) if _letters(email) not in spelled),
         *(
             figure
-            for figure in _FIGURE.findall(_in_digits(rest, language, from_value=3))
+            for figure in _FIGURE.findall(in_digits(rest, language, from_value=3))
             if _digits(figure) not in figures_said
         ),
         *(name for name in _NAME.findall(rest) if folded(name) not in said),
@@ -42,14 +40,6 @@ def check(proposal: Proposal, caller_words: str, language: str, caller_number: s
     if not has_number and not any(len("".join(run)) >= _PHONE_DIGITS for run in runs):
         found.append(Flag(flags.NO_NUMBER))
     return found
-
-
-def _in_digits(text: str, language: str, from_value: int = 0) -> str:
-    return str(alpha2digit(text, language, from_value))
-
-
-def _digit_runs(text: str, language: str) -> list[list[str]]:
-    return [re.findall(r"\d+", run) for run in _DIGIT_RUN.findall(_in_digits(text, language))]
 
 
 def _readings(groups: Sequence[str]) -> set[str]:
