@@ -1,0 +1,71 @@
+"""What the agent's last words ask for or read back. They never give a value."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from agents.dialogue.facts import figures
+from agents.dialogue.facts.courses import courses_in
+from agents.dialogue.facts.fact import Kind
+from agents.dialogue.facts.speech import speech_of
+from base.language.phones import DICTATED, dialled
+
+_ASKS_FOR = {
+    Kind.NAME: re.compile(
+        r"\b(?:(?:su|tu|el|que) nombre(?! del?\b| completo del?\b| y apellidos del?\b)"
+        r"|como (?:se llama(?= usted|$| por| y)|te llamas)|con quien (?:hablo|tengo el)"
+        r"|(?:nombre|parte) de quien|your (?:full )?name|who am i speaking)\b"
+    ),
+    Kind.PHONE: figures.PHONE_WORD,
+    Kind.COURSE: re.compile(r"\b(?:que (?:ciclo|curso|estudia)|(?:which|what) course)\b"),
+    Kind.AMOUNT: re.compile(r"\b(?:cuanto(?! tiempo| hace| lleva)|importe|how much|amount)\b"),
+}
+_SURNAME = re.compile(r"\b(?:(?:sus?|tus?) apellidos?|your (?:surname|last name))\b")
+_CHECKS = re.compile(
+    r"\b(?:correct[oa]?s?|verdad|cierto|es asi|esta bien|confirm\w+|entendido bien|right)\b|\bno$"
+)
+_OFFERS = re.compile(
+    r"\b(?:quiere|quieres|desea|puedo|necesita|algo mas|le gustaria|le parece"
+    r"|would you|do you (?:want|need)|anything else|shall i|can i)\b"
+)
+_SENTENCE_START = re.compile(r"¿|[.!?]\s")
+
+
+@dataclass(frozen=True, slots=True)
+class AgentWords:
+    asks: bool
+    asks_for: tuple[Kind, ...]
+    asks_for_surname: bool
+    # What a "yes" would be agreeing to, as values and as text in which to look for a name.
+    read_back: tuple[tuple[Kind, str], ...]
+    read_back_text: str
+    checks: bool
+
+
+@lru_cache(maxsize=4096)
+def agent_words(text: str, language: str) -> AgentWords:
+    speech = question = speech_of(text, language)
+    whole = speech.plain
+    if "?" in text:
+        question = speech_of(_SENTENCE_START.split(text[: text.rindex("?")])[-1], language)
+    checks = bool(_CHECKS.search(question.plain))
+    if not checks:
+        # A "yes" answers the last question, not the statements before it.
+        speech = speech_of("", language) if _OFFERS.search(question.plain) else question
+    mentions = (
+        *courses_in(speech),
+        *figures.amounts_in(speech, language),
+        *figures.dates_in(speech, language),
+    )
+    asks_for = tuple(kind for kind, asks in _ASKS_FOR.items() if asks.search(question.plain))
+    return AgentWords(
+        asks="?" in text or bool(_OFFERS.search(whole)),
+        asks_for=asks_for,
+        asks_for_surname=Kind.NAME not in asks_for and bool(_SURNAME.search(question.plain)),
+        read_back=(
+            *((mention.kind, mention.value) for mention in mentions),
+            *((Kind.PHONE, dialled(run)) for run in DICTATED.findall(speech.plain)),
+        ),
+        read_back_text=speech.plain,
+        checks=checks,
+    )

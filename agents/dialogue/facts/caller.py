@@ -1,0 +1,98 @@
+"""What one of the caller's utterances says, whatever came before it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from agents.dialogue.facts import figures, names
+from agents.dialogue.facts.courses import COURSE, courses_in
+from agents.dialogue.facts.mentions import ADMITS_MISTAKE, Mention
+from agents.dialogue.facts.speech import Speech, speech_of
+from agents.dialogue.facts.vocabulary import GIVEN_NAMES, SMALL_TALK
+
+_YES = (
+    r"(?:sí|correcto|correcta|exacto|exactamente|efectivamente|eso es|eso mismo|as[ií] es"
+    r"|es[ae] es|est[aá] bien|es correcto|perfecto|yes|yeah|yep|correct|exactly"
+    r"|that(?:'s| is) (?:right|correct|it))\b"
+)
+# Without its accent, "si" opens a condition unless it stands alone.
+_AGREES = re.compile(rf"(?:(?:pues|eh|ah|vale|claro|ok|si) )*(?:{_YES}|si(?: gracias| señora?)?$)")
+_RESERVATION = re.compile(
+    r"\b(?:pero|aunque|salvo|excepto|mal|perdon|espere|espera|but|except|wrong|wait|sorry)\b"
+    r"|^(?:\S+ ){0,2}(?:no|not)\b"
+)
+_OBJECTS = re.compile(r"(?:que )?(?:no|pero|nope|but|incorrecto)\b")
+_CORRECTS = re.compile(
+    rf"\b(?:{ADMITS_MISTAKE}|no perdon|no sorry|(?:ha|has) entendido mal|no he dicho"
+    r"|no (?:es|era|son|eran|fue) (?:\S+ ){1,4}(?:sino|es|era|son|eran|fue)"
+    r"|(?:it's not|it isn't|it wasn't) (?:\S+ ){1,4}(?:it's|it was))\b"
+)
+_WHO_THEY_ARE = re.compile(
+    r"\b(?:(?:soy|i'm|i am) (?:el |la |una? |an? |the )?)?(?:antigu[oa] |nuev[oa] )?"
+    r"(?:(?:ex)?alumn[oa]|estudiante|madre|padre|tutora?|student|mother|father|parent)\b"
+    r"(?: (?:del?|of) (?:una? )?\S+)?|\b(?:mi hij[oa] se llama|centro|instituto|soy de) \S+"
+)
+_SUBJECT = re.compile(
+    r"\b(?:matricul|beca|certificad|precio|cuesta|horario|plaza|baja|titulo|notas|recibo|queja"
+    r"|practicas|convalid|cobr|enrol|refund|certificate|price|fees?\b|timetable|complain)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CallerWords:
+    mentions: tuple[tuple[Mention, ...], ...]  # One group for each kind, in the order spoken.
+    silent: bool
+    agrees: bool
+    objects: bool
+    corrects: bool
+    states_problem: bool
+    swap: tuple[str, str] | None
+    about_phone: bool
+    opening_digits: str
+    closing_digits: str
+    only_digits: bool
+
+
+# Room for every utterance of fifty long calls, and for the partial ones that pass through.
+@lru_cache(maxsize=8192)
+def caller_words(text: str, language: str) -> CallerWords:
+    speech = speech_of(text, language)
+    groups = [
+        tuple(names.names_in(speech)) or tuple(names.bare_name(speech)),
+        tuple(courses_in(speech)),
+    ]
+    if re.search("[0-9]", speech.plain):
+        groups += [
+            tuple(figures.phones_in(speech)),
+            tuple(figures.amounts_in(speech, language)),
+            tuple(figures.dates_in(speech, language)),
+        ]
+    corrects = bool(_CORRECTS.search(speech.plain))
+    says_yes = bool(_AGREES.match(speech.accented)) or speech.paused.startswith("si,")
+    closing_digits, only_digits = figures.closing_digits(speech)
+    return CallerWords(
+        mentions=tuple(filter(None, groups)),
+        silent=not speech.plain,
+        agrees=says_yes and not corrects and not _RESERVATION.search(speech.plain),
+        objects=bool(_OBJECTS.match(speech.plain)),
+        corrects=corrects,
+        states_problem=_states_problem(speech, groups[0]),
+        swap=names.swapped_words(speech),
+        about_phone=bool(figures.PHONE_WORD.search(speech.plain)),
+        opening_digits=figures.opening_digits(speech),
+        closing_digits=closing_digits,
+        only_digits=only_digits,
+    )
+
+
+def _states_problem(speech: Speech, own_names: Sequence[Mention]) -> bool:
+    """Whether anything is left without the greeting and the introduction."""
+    if _SUBJECT.search(speech.plain):
+        return True
+    rest = speech.plain
+    for name in reversed(own_names):
+        rest = rest[: name.start] + rest[name.end :]
+    rest = _WHO_THEY_ARE.sub("", COURSE.sub("ciclo", _CORRECTS.sub("", rest)))
+    words = (word for word in rest.split() if word.isalpha())
+    return sum(word not in SMALL_TALK and word not in GIVEN_NAMES for word in words) >= 2

@@ -1,0 +1,69 @@
+"""Find the vocational courses that a caller names."""
+
+import re
+from collections.abc import Iterator
+
+from agents.dialogue.facts.fact import Kind
+from agents.dialogue.facts.mentions import Mention, mentions_at
+from agents.dialogue.facts.speech import Speech
+
+# What we call each course, and how callers say it.
+_COURSES = {
+    "Cocina": r"cocina(?: y gastronomia)?|gastronomia|cooking|cookery",
+    "Enfermería": r"(?:cuidados auxiliares de |auxiliar de )?enfermeria|tcae|nursing",
+    "Sistemas Microinformáticos y Redes": r"(?:sistemas )?microinformaticos(?: y redes)?"
+    r"|microinformatica|smr|sistemas y redes",
+    "Desarrollo de Aplicaciones Web": r"(?:desarrollo de )?aplicaciones web|desarrollo web|daw"
+    r"|web (?:application )?development",
+    "Desarrollo de Aplicaciones Multiplataforma": r"(?:desarrollo de )?(?:aplicaciones )?"
+    r"multiplataforma",
+    "Administración de Sistemas Informáticos en Red": r"administracion de sistemas|asir",
+    "Administración y Finanzas": r"administracion y finanzas|administration and finance",
+    "Gestión Administrativa": r"gestion administrativa",
+    "Educación Infantil": r"educacion infantil",
+    "Integración Social": r"integracion social",
+    "Atención a la Dependencia": r"atencion a (?:la|personas en situacion de) dependencia",
+    "Emergencias Sanitarias": r"emergencias sanitarias",
+    "Higiene Bucodental": r"higiene bucodental",
+    "Imagen para el Diagnóstico": r"imagen para el diagnostico",
+    "Comercio Internacional": r"comercio internacional",
+    "Actividades Comerciales": r"actividades comerciales",
+    "Transporte y Logística": r"transporte y logistica",
+    "Electromecánica": r"electromecanica",
+    "Mecatrónica": r"mecatronica",
+    "Automoción": r"automocion",
+    "Peluquería": r"peluqueria|hairdressing",
+}
+# These are also offices, shops or things, so they need a word such as "ciclo" before them.
+_EVERYDAY_WORDS = {
+    "Administración": r"administracion|administration",
+    "Informática": r"informatica|computing",
+    "Farmacia": r"farmacia|pharmacy",
+    "Estética": r"estetica",
+    "Electricidad": r"electricidad",
+    "Marketing": r"marketing",
+    "Turismo": r"turismo|tourism",
+    "Pastelería": r"pasteleria",
+    "Soldadura": r"soldadura|welding",
+}
+_TITLES = (*_COURSES, *_EVERYDAY_WORDS)
+COURSE = re.compile(
+    rf"\b(?:{'|'.join(f'({said})' for said in (_COURSES | _EVERYDAY_WORDS).values())})\b"
+)
+_STUDIES = re.compile(
+    r"\b(?:(?:ciclo|curso|grado|medio|superior|modulo|fp|alumn[oa]|estudiante|[12]º) de"
+    r"|estudi\w+|(?:matricul|apunt)\w+ (?:en|a|de)|study|studying|course in) $"
+)
+_PLACE_OR_JOB = re.compile(
+    r"\b(?:la|una?|mi|su|trabaj\w+ (?:en|de|como)|(?:hablar|paseme|pasarme) con|i was|i'm) $"
+)
+
+
+def courses_in(speech: Speech) -> Iterator[Mention]:
+    """A partial course is an everyday word that may name one."""
+    for found in COURSE.finditer(speech.plain):
+        title = next(title for title, said in zip(_TITLES, found.groups(), strict=True) if said)
+        before = speech.before(found.start())
+        if not _PLACE_OR_JOB.search(before):
+            partial = title in _EVERYDAY_WORDS and not _STUDIES.search(before)
+            yield from mentions_at(speech, found.span(), Kind.COURSE, title, partial=partial)

@@ -1,0 +1,163 @@
+"""Find phone numbers, amounts and dates."""
+
+import calendar
+import re
+from collections.abc import Iterator
+
+from agents.dialogue.facts.fact import Kind
+from agents.dialogue.facts.mentions import Mention, mentions_at
+from agents.dialogue.facts.speech import Speech
+from base.language.phones import DICTATED, dialled, whole_phone
+
+_MONTHS = {
+    "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre "
+    "diciembre",
+    "en": "January February March April May June July August September October November December",
+}
+_MONTH_NUMBERS = {"setiembre": 9} | {
+    name: number
+    for names in _MONTHS.values()
+    for number, name in enumerate(names.lower().split(), start=1)
+}
+_LEAP_YEAR = 2000
+_START = r"(?<![^ ])"
+_END = r"(?![^ ])"
+_MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})"
+_DAY = r"(?P<day>[0-9]{1,2})(?:º|st|nd|rd|th)?"
+_YEAR = rf"(?: (?:del? |of )?(?P<year>(?:19|20) ?[0-9]{{2}})(?! (?:euro|€)))?{_END}"
+_DAY_FIRST = re.compile(rf"{_START}{_DAY} (?:de |of |(?!may (?:i|be|we)\b)){_MONTH}{_YEAR}")
+_MONTH_FIRST = re.compile(rf"\b{_MONTH} (?:the )?{_DAY}(?! (?:euro|€)){_YEAR}")
+_SLASHED = re.compile(rf"{_START}{_DAY}/(?P<month>[0-9]{{1,2}})/(?P<year>[12][0-9]{{3}}){_END}")
+_LONE_DAY = re.compile(rf"(?:(?<=\bel )|(?<=\bdia )|(?<=\bthe )){_DAY}{_END}")
+
+_AMOUNT = re.compile(
+    rf"{_START}(?P<sign>€ )?(?P<whole>[0-9]{{1,3}}(?:[.,][0-9]{{3}}){{1,2}}|[0-9]{{1,6}})"
+    r"(?:[.,](?P<decimals>[0-9]{1,2})| con (?P<cents>[0-9]{1,2})(?: centimos)?)?"
+    r"(?P<unit> (?:euros?|€|eur)"
+    r"(?: (?:con |y |and )?(?P<named_cents>[0-9]{1,2}) (?:centimos?|cents?)"
+    rf"| (?:con )?(?P<last_cents>[0-9]{{2}})(?= y | no | pero |$))?)?{_END}"
+)
+_PAYMENT = re.compile(
+    r"\b(?:cobra\w+|pag(?:ue|ado|ar|amos|o)|cuesta|costo|debo|devuel\w+|devolv\w+|importe (?:es|de)"
+    r"|charged(?: me)?|paid|pay|costs?|owe|refunded) (?:los |unos )?$"
+)
+_COUNTS_SOMETHING_ELSE = re.compile(r"(?:\b(?:el|las?|dia|en|del|al|the|at|in)|[0-9$£+]) $")
+# Any other word after a number may be its unit: "dos veces", "veinte años".
+_NO_UNIT_FOLLOWS = re.compile(
+    r"$| (?:no|y|pero|sino|son|es|era|eran|fue|fueron|en|por|que|perdon|digo|de mas|al mes"
+    r"|not|and|but|for|it|it's|sorry|instead|too)\b"
+)
+
+OTHER_NUMBER = re.compile(
+    r"\b(?:dni|nie|nif|cuenta|iban|tarjeta|expediente|referencia|factura|recibo|codigo|pasaporte"
+    r"|seguridad social|account|card|reference|invoice|passport|id)\b"
+)
+PHONE_WORD = re.compile(
+    r"\b(?:telefono|movil|whatsapp|(?:mi|su|que|un) numero(?! de)|contacto|llam[ae]\w*me|me llam\w+"
+    r" al|phone|mobile|(?:my|your|what|which) number|call me)\b"
+)
+_NOT_THE_CALLERS = re.compile(
+    r"\b(?:(?:llamado|llame|llamando|llamaba) al|(?:llamado|llamaron) del|llamaron desde el"
+    r"|(?:vuestro|su) (?:telefono|numero)(?: es)?(?: el)?|(?:del centro|de secretaria) es(?: el)?"
+    r"|i (?:called|rang)|your (?:phone )?number(?: is)?) $"
+)
+_ENDING = re.compile(rf"\b(?:acaba|termina|ends?) (?:en|in|with) ([0-9]+(?: [0-9]+)*){_END}")
+_LONGEST_ENDING = 4
+
+
+def phones_in(speech: Speech) -> Iterator[Mention]:
+    """A partial phone is its last digits."""
+    for run in DICTATED.finditer(speech.plain):
+        if (number := whole_phone(dialled(run[0]))) and _may_be_phone(speech, run):
+            yield from mentions_at(speech, run.span(), Kind.PHONE, number)
+    for ending in _ENDING.finditer(speech.plain):
+        digits = dialled(ending[1])
+        if len(digits) <= _LONGEST_ENDING and _may_be_phone(speech, ending):
+            yield from mentions_at(speech, ending.span(1), Kind.PHONE, digits, partial=True)
+
+
+def closing_digits(speech: Speech) -> tuple[str, bool]:
+    """The digits that end an utterance, and whether little else was said."""
+    runs = list(DICTATED.finditer(speech.plain))
+    if not runs or runs[-1].end() < len(speech.plain) or not _may_be_phone(speech, runs[-1]):
+        return "", False
+    lead = speech.plain[: runs[-1].start()].split()
+    return dialled(runs[-1][0]), len(lead) <= 2 and not {"no", "perdon", "sorry"} & set(lead)
+
+
+def opening_digits(speech: Speech) -> str:
+    run = DICTATED.match(speech.plain)
+    return dialled(run[0]) if run and _may_be_phone(speech, run) else ""
+
+
+def dates_in(speech: Speech, language: str) -> list[Mention]:
+    """A partial date is a day of the month."""
+    dates: list[Mention] = []
+    taken: set[int] = set()
+    for pattern in (_DAY_FIRST, _SLASHED, *([_MONTH_FIRST] if language == "en" else [])):
+        for found in pattern.finditer(speech.plain):
+            if found.start("day") not in taken and (value := _date(found, language)):
+                dates += mentions_at(speech, found.span(), Kind.DATE, value)
+            taken.add(found.start("day"))
+    for found in _LONE_DAY.finditer(speech.plain):
+        if found.start() not in taken and _has_no_unit(speech, found.end()):
+            dates += mentions_at(speech, found.span(), Kind.DATE, found["day"], partial=True)
+    return sorted(dates, key=lambda date: date.start)
+
+
+def on_day(date: str, day: str, language: str) -> str | None:
+    """The same month and year on another day, if there is such a day."""
+    found = _DAY_FIRST.match(f"{day} {date.lower().partition(' ')[2]}")
+    return _date(found, language) if found else None
+
+
+def amounts_in(speech: Speech, language: str) -> Iterator[Mention]:
+    """A partial amount is a number that nothing marks as money."""
+    for found in _AMOUNT.finditer(speech.plain):
+        euros = int(re.sub("[.,]", "", found["whole"]))
+        spoken_cents = found["cents"] or found["named_cents"] or found["last_cents"]
+        cents = int(spoken_cents or (found["decimals"] or "").ljust(2, "0"))
+        before = speech.before(found.start())
+        is_money = bool(found["unit"] or found["sign"])
+        if is_money and before[-2:-1].isdigit() and euros < 100:
+            # Unless set apart, "ninety nine fifty euros" would be read as fifty.
+            if not speech.pauses_at(found.start() - 1):
+                continue
+        elif not is_money:
+            if _COUNTS_SOMETHING_ELSE.search(before) or not _has_no_unit(speech, found.end()):
+                continue
+            if euros < 10 and not cents:
+                continue
+            is_money = bool(found["cents"] or _PAYMENT.search(before))
+        point = "." if language == "en" else ","
+        value = f"{euros}{point}{cents:02} €" if cents else f"{euros} €"
+        yield from mentions_at(speech, found.span(), Kind.AMOUNT, value, partial=not is_money)
+
+
+def _date(found: re.Match[str], language: str) -> str | None:
+    day, year = int(found["day"]), (found["year"] or "").replace(" ", "")
+    month = _MONTH_NUMBERS.get(found["month"]) or int(found["month"])
+    if (
+        not 1 <= month <= 12
+        or not 0 < day <= calendar.monthrange(int(year or _LEAP_YEAR), month)[1]
+    ):
+        return None
+    parts = (str(day), _MONTHS[language].split()[month - 1], year)
+    return (" de " if language == "es" else " ").join(filter(None, parts))
+
+
+def _has_no_unit(speech: Speech, end: int) -> bool:
+    after = speech.after(end)
+    return bool(_NO_UNIT_FOLLOWS.match(after)) or (
+        speech.pauses_at(end) and not after[1:2].isdigit()
+    )
+
+
+def _may_be_phone(speech: Speech, run: re.Match[str]) -> bool:
+    before = speech.before(run.start())
+    since_phone_word = PHONE_WORD.split(before)[-1]
+    return not (
+        OTHER_NUMBER.search(since_phone_word)
+        or _NOT_THE_CALLERS.search(before)
+        or speech.after(run.end()).startswith((" euro", " €"))
+    )

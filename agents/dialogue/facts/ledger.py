@@ -1,0 +1,78 @@
+"""The values that stand at one point of a call, and where each was last corrected."""
+
+from dataclasses import dataclass
+
+from agents.dialogue.facts.fact import Fact, Facts, Kind
+from base.language.phones import same_phone
+from base.language.text import folded
+
+SEVERAL = (Kind.AMOUNT, Kind.DATE)
+_MOST_OF_A_KIND = 3
+_MOST_CORRECTIONS = 4
+
+
+@dataclass(eq=False)
+class Entry:
+    kind: Kind
+    value: str
+    position: int
+    revision: int = 1
+    confirmed: bool = False
+    withdrawn: bool = False  # Denied, with nothing in its place yet.
+    corrected_at: int | None = None
+
+    def matches(self, value: str) -> bool:
+        """The same thing, perhaps in more or less detail: "Lucía" and "Lucía Ferrer"."""
+        if value == self.value or self.kind is Kind.AMOUNT:
+            return value == self.value
+        if self.kind is Kind.PHONE:
+            return same_phone(value, self.value)
+        shorter, longer = sorted((_comparable(value), _comparable(self.value)), key=len)
+        return longer.startswith(shorter)
+
+    def revise(self, value: str, position: int) -> None:
+        self.value, self.position = value, position
+        self.revision += 1
+        self.confirmed = self.withdrawn = False
+
+    def correct(self, value: str, position: int) -> None:
+        self.revise(value, position)
+        self.corrected_at = position
+
+    def withdraw(self, position: int) -> None:
+        self.withdrawn, self.confirmed, self.corrected_at = True, False, position
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.entries: dict[Kind, list[Entry]] = {kind: [] for kind in Kind}
+        self.other_corrections: list[int] = []
+
+    def add(self, kind: Kind, value: str, position: int) -> None:
+        self.entries[kind].append(Entry(kind, value, position))
+        del self.entries[kind][:-_MOST_OF_A_KIND]
+
+    def find(self, kind: Kind, value: str) -> Entry | None:
+        return next((entry for entry in self.entries[kind] if entry.matches(value)), None)
+
+    def latest(self, kind: Kind) -> Entry | None:
+        return max(reversed(self.entries[kind]), key=lambda entry: entry.position, default=None)
+
+    def all(self) -> list[Entry]:
+        return [entry for entries in self.entries.values() for entry in entries]
+
+    def facts(self) -> Facts:
+        entries = self.all()
+        corrected = {entry.corrected_at for entry in entries if entry.corrected_at is not None}
+        return Facts(
+            items=tuple(
+                Fact(entry.kind, entry.value, entry.position, entry.revision, entry.confirmed)
+                for entry in entries
+                if not entry.withdrawn
+            ),
+            corrections=tuple(sorted({*corrected, *self.other_corrections})[-_MOST_CORRECTIONS:]),
+        )
+
+
+def _comparable(value: str) -> str:
+    return f"{value.lower() if value.isascii() else folded(value)} "

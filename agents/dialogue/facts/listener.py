@@ -1,0 +1,186 @@
+"""Apply each of the caller's utterances to the facts, in the light of the agent's last words."""
+
+from collections.abc import Sequence
+
+from agents.dialogue.facts.agent import AgentWords
+from agents.dialogue.facts.caller import CallerWords
+from agents.dialogue.facts.fact import Kind
+from agents.dialogue.facts.figures import on_day
+from agents.dialogue.facts.ledger import SEVERAL, Entry, Ledger
+from agents.dialogue.facts.mentions import Mention, Stance
+from agents.dialogue.facts.vocabulary import GIVEN_NAMES
+from base.language.phones import starts_phone, whole_phone
+from base.language.text import folded
+
+# How far back, in utterances, a lone "perdón, 150" can reach.
+_RECENT = 4
+
+
+class Listener:
+    def __init__(self, language: str, agent: AgentWords) -> None:
+        self.ledger = Ledger()
+        self._language = language
+        self._agent = agent
+        self._answered = False
+        self._position = 0
+        self._read_back: list[Entry] = []
+        self._phone_so_far = ""
+
+    def hear_agent(self, words: AgentWords) -> None:
+        self._agent, self._answered = words, False
+
+    def hear_caller(self, words: CallerWords, content: str, position: int) -> None:
+        if words.silent:
+            return
+        self._position = position
+        self._settle_read_back(words)
+        self._follow_dictation(words)
+        if words.swap:
+            self._swap_in_name(*words.swap)
+        for mentions in words.mentions:
+            self._take(mentions, words)
+        if words.corrects and all(entry.corrected_at != position for entry in self.ledger.all()):
+            self.ledger.other_corrections.append(position)
+        if words.states_problem and not self.ledger.entries[Kind.PROBLEM]:
+            self.ledger.add(Kind.PROBLEM, content.strip(), position)
+        self._answered = True
+
+    def _settle_read_back(self, words: CallerWords) -> None:
+        if not self._answered:
+            matters = words.agrees or words.objects or words.mentions
+            self._read_back = list(filter(self._is_read_back, self.ledger.all())) if matters else []
+        for entry in self._read_back:
+            if words.objects:
+                entry.confirmed = False
+            elif words.agrees and not self._answered:
+                entry.confirmed = True
+
+    def _is_read_back(self, entry: Entry) -> bool:
+        agent = self._agent
+        if entry.kind is not Kind.NAME:
+            return any(kind is entry.kind and entry.matches(said) for kind, said in agent.read_back)
+        name = folded(entry.value)
+        # A first name alone is usually the agent being polite.
+        return f" {name} " in f" {agent.read_back_text} " and (
+            " " in name
+            or agent.checks
+            or Kind.NAME in agent.asks_for
+            or agent.read_back_text == name
+        )
+
+    def _follow_dictation(self, words: CallerWords) -> None:
+        """Join a phone number that comes in pieces."""
+        so_far, self._phone_so_far = self._phone_so_far, ""
+        piece = words.closing_digits if words.only_digits else words.opening_digits
+        if so_far and piece and (number := whole_phone(so_far + piece)):
+            self._state(Kind.PHONE, number, self.ledger.latest(Kind.PHONE))
+        elif so_far and piece and starts_phone(so_far + piece):
+            self._phone_so_far = so_far + piece
+        elif words.closing_digits and starts_phone(words.closing_digits):
+            disputed = any(entry.kind is Kind.PHONE for entry in self._read_back)
+            if so_far or disputed or words.about_phone or Kind.PHONE in self._agent.asks_for:
+                self._phone_so_far = words.closing_digits
+
+    def _swap_in_name(self, wrong: str, right: str) -> None:
+        if (name := self.ledger.latest(Kind.NAME)) and wrong in folded(name.value).split():
+            parts = (right if folded(part) == wrong else part for part in name.value.split())
+            name.correct(" ".join(dict.fromkeys(" ".join(parts).split())), self._position)
+
+    def _take(self, mentions: Sequence[Mention], words: CallerWords) -> None:
+        kind = mentions[0].kind
+        read_back = [entry for entry in self._read_back if entry.kind is kind]
+        denied = [entry for each in mentions if (entry := self._denied_by(each, read_back))]
+        asserted = [each for each in mentions if each.stance is Stance.ASSERTED]
+        if not asserted and (denied or read_back):
+            asserted = [
+                each
+                for each in mentions
+                if each.stance is Stance.UNCLEAR
+                and not self._denied_by(each, read_back)
+                and (kind, each.value) not in self._agent.read_back
+            ]
+        if kind is Kind.COURSE and _is_a_choice(asserted):
+            asserted = []
+        for entry in denied:
+            entry.withdraw(self._position)
+        for mention in asserted:
+            target = self._corrected_by(mention, read_back)
+            value = self._completed(mention, target, words) if mention.partial else mention.value
+            if value:
+                self._state(kind, value, target if kind in SEVERAL else self.ledger.latest(kind))
+
+    def _denied_by(self, mention: Mention, read_back: Sequence[Entry]) -> Entry | None:
+        if mention.stance is Stance.ASSERTED:
+            return None
+        if not mention.partial or mention.kind not in (Kind.DATE, Kind.PHONE):
+            return self.ledger.find(mention.kind, mention.value)
+        if mention.kind is Kind.PHONE:
+            return next((each for each in read_back if each.value.endswith(mention.value)), None)
+        dates = self.ledger.entries[Kind.DATE]
+        return next((each for each in dates if each.value.startswith(f"{mention.value} ")), None)
+
+    def _corrected_by(self, mention: Mention, read_back: Sequence[Entry]) -> Entry | None:
+        """The entry that the caller means to correct, if the words show that they mean to."""
+        for entry in self.ledger.entries[mention.kind]:
+            if entry.withdrawn and self._position - (entry.corrected_at or 0) <= _RECENT:
+                return entry
+        latest = self.ledger.latest(mention.kind)
+        if latest is None or not (mention.corrects or mention.follows_no):
+            return None
+        if read_back and latest.position < self._position:
+            return read_back[-1]
+        recent = self._position - latest.position <= _RECENT
+        if mention.corrects:
+            return latest if recent or not mention.partial else None
+        return latest if recent and not self._agent.asks else None
+
+    def _completed(self, mention: Mention, target: Entry | None, words: CallerWords) -> str | None:
+        """What a partial mention stands for here, if anything."""
+        asked = mention.kind in self._agent.asks_for and not self._answered
+        latest = self.ledger.latest(mention.kind)
+        match mention.kind:
+            case Kind.DATE:
+                return on_day(target.value, mention.value, self._language) if target else None
+            case Kind.PHONE:
+                if latest and (
+                    target
+                    or words.about_phone
+                    or latest in self._read_back
+                    or self._position - latest.position <= 2
+                ):
+                    return whole_phone(latest.value[: -len(mention.value)] + mention.value)
+                return None
+            case Kind.NAME:
+                return self._completed_name(mention.value, asked or target is not None)
+            case _:
+                return mention.value if asked or target else None
+
+    def _completed_name(self, said: str, expected: bool) -> str | None:
+        latest = self.ledger.latest(Kind.NAME)
+        if self._agent.asks_for_surname and not self._answered and latest:
+            if latest.matches(said):
+                return said
+            return None if " " in latest.value else f"{latest.value} {said}"
+        if folded(said).split()[0] in GIVEN_NAMES:
+            return said if expected else None
+        asked = Kind.NAME in self._agent.asks_for and not self._answered
+        return said if asked and " " in said else None
+
+    def _state(self, kind: Kind, value: str, target: Entry | None) -> None:
+        if same := self.ledger.find(kind, value):
+            if same.withdrawn:
+                same.correct(value, self._position)
+            elif len(value) > len(same.value):
+                same.revise(value, self._position)
+            elif target and target is not same:
+                target.withdraw(self._position)
+        elif target:
+            target.correct(value, self._position)
+        else:
+            self.ledger.add(kind, value, self._position)
+
+
+def _is_a_choice(courses: Sequence[Mention]) -> bool:
+    """Someone who asks about "cocina o enfermería" has not named their course."""
+    named = {course.value for course in courses if not course.partial}
+    return len(named) > 1 and not courses[-1].corrects

@@ -1,0 +1,68 @@
+"""An utterance in the one form that the rules read, however it was punctuated."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from base.language.numbers import in_digits
+from base.language.text import folded
+
+_CUT = "✂"
+_END_CHARACTERS = 800
+_CONTEXT_CHARACTERS = 70
+_WORD = re.compile(
+    r"[0-9]+(?:[.,/:][0-9]+)*(?:(?:º|ª|st|nd|rd|th)\b)?"
+    rf"|[^\W\d_]+(?:['-][^\W\d_]+)*|[€$£%+{_CUT}]"
+)
+_PAUSE = re.compile(r"[,.;:?!¿¡…—]")
+# As digits, "un momento" would lengthen the phone number said just before it.
+_ARTICLE = re.compile(r"\b(una?)\b(?! (?:euro|mil|c[eé]ntimo))")
+
+
+@dataclass(frozen=True)
+class Speech:
+    """Three spellings of equal length, in lower case, with numbers in digits."""
+
+    plain: str  # Without accents or punctuation.
+    accented: str
+    paused: str  # As `plain`, with a comma for each space where there was punctuation.
+    punctuated: bool
+
+    def before(self, start: int) -> str:
+        return self.plain[max(0, start - _CONTEXT_CHARACTERS) : start]
+
+    def after(self, end: int) -> str:
+        return self.plain[end : end + _CONTEXT_CHARACTERS]
+
+    def pauses_at(self, offset: int) -> bool:
+        return self.paused[offset : offset + 1] == ","
+
+    def is_near_cut(self, start: int, end: int) -> bool:
+        """Half of a number, or a "no", may have gone with the middle of the utterance."""
+        return _CUT in self.before(start) or _CUT in self.after(end)
+
+
+def clipped(text: str) -> str:
+    if len(text) <= 2 * _END_CHARACTERS:
+        return text
+    return f"{text[:_END_CHARACTERS]} {_CUT} {text[-_END_CHARACTERS:]}"
+
+
+def speech_of(text: str, language: str) -> Speech:
+    text = unicodedata.normalize("NFC", text.lower()).replace("\u2019", "'")
+    pieces = _ARTICLE.split(text.replace("(unintelligible audio)", " "))
+    pieces[::2] = [in_digits(piece, language) for piece in pieces[::2]]
+    text = "".join(pieces)
+    accented, paused, end = [], [], 0
+    for found in _WORD.finditer(text):
+        word = found[0]
+        plain = word if word.isascii() else folded(word)
+        accented.append(word if len(word) == len(plain) else plain)
+        paused.append(("," if _PAUSE.search(text, end, found.start()) else " ") + plain)
+        end = found.end()
+    return Speech(
+        plain=" ".join(word[1:] for word in paused),
+        accented=" ".join(accented),
+        paused="".join(paused)[1:],
+        punctuated=bool(_PAUSE.search(text, end)) or any(word[0] == "," for word in paused),
+    )
