@@ -1,6 +1,7 @@
 """What the agent's last words ask for or read back. They never give a value."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,8 +37,9 @@ class AgentWords:
     asks: bool
     asks_for: tuple[Kind, ...]
     asks_for_surname: bool
+    asks_for_other_number: bool
     # What a "yes" would be agreeing to, as values and as text in which to look for a name.
-    read_back: tuple[tuple[Kind, str], ...]
+    read_back: Mapping[Kind, Sequence[str]]
     read_back_text: str
     checks: bool
 
@@ -57,15 +59,17 @@ def agent_words(text: str, language: str) -> AgentWords:
         *figures.amounts_in(speech, language),
         *figures.dates_in(speech, language),
     )
+    read_back = {Kind.PHONE: [dialled(run) for run in DICTATED.findall(speech.plain)]}
+    for mention in mentions:
+        read_back.setdefault(mention.kind, []).append(mention.value)
     asks_for = tuple(kind for kind, asks in _ASKS_FOR.items() if asks.search(question.plain))
     return AgentWords(
         asks="?" in text or bool(_OFFERS.search(whole)),
         asks_for=asks_for,
         asks_for_surname=Kind.NAME not in asks_for and bool(_SURNAME.search(question.plain)),
-        read_back=(
-            *((mention.kind, mention.value) for mention in mentions),
-            *((Kind.PHONE, dialled(run)) for run in DICTATED.findall(speech.plain)),
-        ),
+        asks_for_other_number=Kind.PHONE not in asks_for
+        and bool(figures.OTHER_NUMBER.search(question.plain)),
+        read_back=read_back,
         read_back_text=speech.plain,
         checks=checks,
     )

@@ -54,8 +54,9 @@ _STUDIES = re.compile(
     r"\b(?:(?:ciclo|curso|grado|medio|superior|modulo|fp|alumn[oa]|estudiante|[12]º) de"
     r"|estudi\w+|(?:matricul|apunt)\w+ (?:en|a|de)|study|studying|course in) $"
 )
-_PLACE_OR_JOB = re.compile(
-    r"\b(?:la|una?|mi|su|trabaj\w+ (?:en|de|como)|(?:hablar|paseme|pasarme) con|i was|i'm) $"
+_NOT_THEIR_COURSE = re.compile(
+    r"\b(?:la|una?|mi|su|trabaj\w+ (?:en|de|como)|(?:hablar|paseme|pasarme) con|i was|i'm"
+    r"|(?:herman|amig|prim|novi)[oa] (?:estudia|estudio|hace|hizo)) $"
 )
 
 
@@ -64,6 +65,6 @@ def courses_in(speech: Speech) -> Iterator[Mention]:
     for found in COURSE.finditer(speech.plain):
         title = next(title for title, said in zip(_TITLES, found.groups(), strict=True) if said)
         before = speech.before(found.start())
-        if not _PLACE_OR_JOB.search(before):
+        if not _NOT_THEIR_COURSE.search(before):
             partial = title in _EVERYDAY_WORDS and not _STUDIES.search(before)
             yield from mentions_at(speech, found.span(), Kind.COURSE, title, partial=partial)

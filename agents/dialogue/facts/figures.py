@@ -61,25 +61,39 @@ _NOT_THE_CALLERS = re.compile(
     r"|(?:vuestro|su) (?:telefono|numero)(?: es)?(?: el)?|(?:del centro|de secretaria) es(?: el)?"
     r"|i (?:called|rang)|your (?:phone )?number(?: is)?) $"
 )
-_ENDING = re.compile(rf"\b(?:acaba|termina|ends?) (?:en|in|with) ([0-9]+(?: [0-9]+)*){_END}")
+# Courses and deadlines end too, so the verb may have no subject other than the number.
+_ENDING = re.compile(
+    r"(?:^|\b(?:no|si|pero|que|perdon|equivocado|telefono|movil|numero|it|number|[0-9]+) )"
+    rf"(?:acaba|termina|ends?) (?:en|in|with) (?=([0-9]+(?: [0-9]+)*){_END})"
+)
+_LAST_GROUP_AGAIN = re.compile(r" (?:no )?(?:perdon|digo|sorry) ([0-9]{1,3})$")
 _LONGEST_ENDING = 4
 
 
 def phones_in(speech: Speech) -> Iterator[Mention]:
     """A partial phone is its last digits."""
     for run in DICTATED.finditer(speech.plain):
-        if (number := whole_phone(dialled(run[0]))) and _may_be_phone(speech, run):
-            yield from mentions_at(speech, run.span(), Kind.PHONE, number)
+        number = whole_phone(dialled(run[0]))
+        is_alternative = speech.before(run.start()).endswith((" o ", " o el ", " o al ", " or "))
+        if not number or is_alternative or not _may_be_phone(speech, *run.span()):
+            continue
+        yield from mentions_at(speech, run.span(), Kind.PHONE, number)
+        if again := _LAST_GROUP_AGAIN.match(speech.plain, run.end()):
+            yield from mentions_at(speech, again.span(1), Kind.PHONE, again[1], partial=True)
     for ending in _ENDING.finditer(speech.plain):
         digits = dialled(ending[1])
-        if len(digits) <= _LONGEST_ENDING and _may_be_phone(speech, ending):
+        if len(digits) <= _LONGEST_ENDING and _may_be_phone(speech, *ending.span(1)):
             yield from mentions_at(speech, ending.span(1), Kind.PHONE, digits, partial=True)
 
 
 def closing_digits(speech: Speech) -> tuple[str, bool]:
     """The digits that end an utterance, and whether little else was said."""
     runs = list(DICTATED.finditer(speech.plain))
-    if not runs or runs[-1].end() < len(speech.plain) or not _may_be_phone(speech, runs[-1]):
+    if (
+        not runs
+        or runs[-1].end() < len(speech.plain)
+        or not _may_be_phone(speech, *runs[-1].span())
+    ):
         return "", False
     lead = speech.plain[: runs[-1].start()].split()
     return dialled(runs[-1][0]), len(lead) <= 2 and not {"no", "perdon", "sorry"} & set(lead)
@@ -87,7 +101,7 @@ def closing_digits(speech: Speech) -> tuple[str, bool]:
 
 def opening_digits(speech: Speech) -> str:
     run = DICTATED.match(speech.plain)
-    return dialled(run[0]) if run and _may_be_phone(speech, run) else ""
+    return dialled(run[0]) if run and _may_be_phone(speech, *run.span()) else ""
 
 
 def dates_in(speech: Speech, language: str) -> list[Mention]:
@@ -153,11 +167,11 @@ def _has_no_unit(speech: Speech, end: int) -> bool:
     )
 
 
-def _may_be_phone(speech: Speech, run: re.Match[str]) -> bool:
-    before = speech.before(run.start())
+def _may_be_phone(speech: Speech, start: int, end: int) -> bool:
+    before = speech.before(start)
     since_phone_word = PHONE_WORD.split(before)[-1]
     return not (
         OTHER_NUMBER.search(since_phone_word)
         or _NOT_THE_CALLERS.search(before)
-        or speech.after(run.end()).startswith((" euro", " €"))
+        or speech.after(end).startswith((" euro", " €", " dias", " minutos", " days"))
     )

@@ -1,6 +1,7 @@
 """The values that stand at one point of a call, and where each was last corrected."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from agents.dialogue.facts.fact import Fact, Facts, Kind
 from base.language.phones import same_phone
@@ -27,8 +28,8 @@ class Entry:
             return value == self.value
         if self.kind is Kind.PHONE:
             return same_phone(value, self.value)
-        shorter, longer = sorted((_comparable(value), _comparable(self.value)), key=len)
-        return longer.startswith(shorter)
+        shorter, longer = sorted((comparable(value), comparable(self.value)), key=len)
+        return f"{longer} ".startswith(f"{shorter} ")
 
     def revise(self, value: str, position: int) -> None:
         self.value, self.position = value, position
@@ -74,5 +75,6 @@ class Ledger:
         )
 
 
-def _comparable(value: str) -> str:
-    return f"{value.lower() if value.isascii() else folded(value)} "
+@lru_cache(maxsize=1024)  # Every reading compares the same few values again.
+def comparable(value: str) -> str:
+    return folded(value)

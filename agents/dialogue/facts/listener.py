@@ -6,7 +6,7 @@ from agents.dialogue.facts.agent import AgentWords
 from agents.dialogue.facts.caller import CallerWords
 from agents.dialogue.facts.fact import Kind
 from agents.dialogue.facts.figures import on_day
-from agents.dialogue.facts.ledger import SEVERAL, Entry, Ledger
+from agents.dialogue.facts.ledger import SEVERAL, Entry, Ledger, comparable
 from agents.dialogue.facts.mentions import Mention, Stance
 from agents.dialogue.facts.vocabulary import GIVEN_NAMES
 from base.language.phones import starts_phone, whole_phone
@@ -58,8 +58,9 @@ class Listener:
     def _is_read_back(self, entry: Entry) -> bool:
         agent = self._agent
         if entry.kind is not Kind.NAME:
-            return any(kind is entry.kind and entry.matches(said) for kind, said in agent.read_back)
-        name = folded(entry.value)
+            values = agent.read_back.get(entry.kind)
+            return values is not None and any(map(entry.matches, values))
+        name = comparable(entry.value)
         # A first name alone is usually the agent being polite.
         return f" {name} " in f" {agent.read_back_text} " and (
             " " in name
@@ -88,6 +89,8 @@ class Listener:
 
     def _take(self, mentions: Sequence[Mention], words: CallerWords) -> None:
         kind = mentions[0].kind
+        if kind is Kind.PHONE and self._agent.asks_for_other_number and not words.about_phone:
+            return
         read_back = [entry for entry in self._read_back if entry.kind is kind]
         denied = [entry for each in mentions if (entry := self._denied_by(each, read_back))]
         asserted = [each for each in mentions if each.stance is Stance.ASSERTED]
@@ -97,7 +100,7 @@ class Listener:
                 for each in mentions
                 if each.stance is Stance.UNCLEAR
                 and not self._denied_by(each, read_back)
-                and (kind, each.value) not in self._agent.read_back
+                and each.value not in self._agent.read_back.get(kind, ())
             ]
         if kind is Kind.COURSE and _is_a_choice(asserted):
             asserted = []

@@ -11,7 +11,8 @@ _LINK = (
     r"(?:es|son|era|eran|fue|fueron|sera|seria|serian|el|la|los|del?|al?|en|para|que|dia|mi"
     r"|ciclo|curso|grado|medio|superior|numero|telefono|movil|importe|fecha|nombre|me llamo|soy"
     r"|quiero|queria|estudio|estudiar|estoy|hago|hacer|me interesa|matricularme|apuntarme"
-    r"|acaba|termina|(?:me (?:han cobrado|cobraron)|pague|he pagado)(?! los)"
+    r"|(?:matricul|interes|apunt)ad[oa]|puedo|acaba|termina"
+    r"|(?:me (?:han cobrado|cobraron)|pague|he pagado)(?! los)"
     r"|it|it's|is|was|were|the|on|in|my|number|name|i|i'm|want|to|do|study|studying|paid|ends)"
 )
 _DENIAL = re.compile(
@@ -28,7 +29,7 @@ _CORRECTING = re.compile(
     rf"|sorry|actually|make that) (?:(?:{_LINK}|no) )*$"
 )
 _OPENING = re.compile(r"(?:(?:no|ay|ah|uy|eh|que|oh) )*")
-_SET_ASIDE = re.compile(r" sino\b| no,(?!\w+ (?:se|me|lo)\b)")
+_SET_ASIDE = re.compile(r"[ ,]sino\b| no,| (?:ya )?no es (?:mi|el mio)\b| is(?: not|n't) my\b")
 
 
 class Stance(Enum):
@@ -65,7 +66,7 @@ def mentions_at(
         follows_no = is_no and bool(_OPENING.fullmatch(speech.plain, 0, offset + denial.start()))
         if "," not in speech.paused[offset + denial.end(1) : start]:
             stance = Stance.UNCLEAR if follows_no and not speech.punctuated else Stance.DENIED
-    if _SET_ASIDE.match(speech.paused, end) or speech.after(end).startswith(" sino "):
+    if _SET_ASIDE.match(speech.paused, end):
         stance = Stance.DENIED
     corrects = bool(_CORRECTING.search(before))
     return [Mention(kind, value, start, end, stance, corrects, follows_no, partial)]

@@ -22,6 +22,11 @@ _SWAP = re.compile(r"\b(?:no es|it's not|it isn't) (\w+) (?:es|sino|it's) ")
 _NEXT_WORD = re.compile(r" ?((?:de la |de los |de las |del |de )?)([^\W\d_][^ ]*)")
 _VERB_ENDING = re.compile(r"(?:aba|ando|iendo|cion|mente|aron|ieron|[aei]r[mls]e|ing)$")
 _COURTESY = re.compile(r"(?: (?:muchas )?gracias| thanks| thank you)?$")
+_IS_A_SUBJECT = re.compile(
+    r" (?:me (?:dijo|ha|atendio|dio)|es|era|ha|se|esta|tiene|is|told|said)\b"
+)
+# A word with an object after it is more likely a verb than a second surname.
+_OBJECT = re.compile(rf" (?:(?:el|la|los|las|una?|en|al?|con) (?![mp]adre)|{COURSE.pattern})")
 _MOST_SURNAMES = 2
 _MOST_WORDS = 5
 
@@ -39,9 +44,9 @@ def bare_name(speech: Speech) -> Iterator[Mention]:
     lead_in = _LEAD_IN.match(speech.plain)
     start = lead_in.end() if lead_in else 0
     end = _end_of_name(speech, start)
-    if end > start and (
-        _opens_with_given_name(speech, start) or _COURTESY.match(speech.plain, end)
-    ):
+    if end == start or _IS_A_SUBJECT.match(speech.paused, end):
+        return
+    if _opens_with_given_name(speech, start) or _COURTESY.match(speech.plain, end):
         yield from _mention(speech, start, end, partial=True)
 
 
@@ -74,6 +79,7 @@ def _end_of_name(speech: Speech, start: int) -> int:
             particle
             or word in NEVER_IN_A_NAME
             or _VERB_ENDING.search(word)
+            or (surnames and _OBJECT.match(speech.paused, found.end()))
             or COURSE.match(speech.plain, found.start(2))
         ):
             break

@@ -1,7 +1,6 @@
 """Read a call's facts from its transcript."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 
 from agents.dialogue.facts.agent import agent_words
 from agents.dialogue.facts.caller import caller_words
@@ -12,26 +11,36 @@ from telemetry.trace import Utterance
 
 # This runs on the event loop, so an endless transcript must not cost an endless time.
 _END_UTTERANCES = 200
+_UTTERANCE_CHARACTERS = 1600
+_CALL_CHARACTERS = 100_000  # Over an hour and a half of speech.
 
 
 def read_facts(transcript: Sequence[Utterance], language: str) -> Facts:
     """A pure function of the transcript, because Retell may revise any part of it."""
     listener = Listener(language, agent_words("", language))
     agent_said = ""
-    for position in _positions(len(transcript)):
+    positions = _positions(len(transcript))
+    most = _most_characters([len(transcript[position].content) for position in positions])
+    for position in positions:
         utterance = transcript[position]
         if utterance.role == "agent":
-            agent_said = clipped(f"{agent_said} {clipped(utterance.content)}")
+            agent_said = clipped(f"{agent_said} {clipped(utterance.content, most)}", most)
         elif utterance.role == "user":
             if agent_said:
                 listener.hear_agent(agent_words(agent_said, language))
                 agent_said = ""
-            words = caller_words(clipped(utterance.content), language)
+            words = caller_words(clipped(utterance.content, most), language)
             listener.hear_caller(words, utterance.content, position)
     return listener.ledger.facts()
 
 
-def _positions(length: int) -> Iterable[int]:
+def _positions(length: int) -> Sequence[int]:
     if length <= 2 * _END_UTTERANCES:
         return range(length)
-    return chain(range(_END_UTTERANCES), range(length - _END_UTTERANCES, length))
+    return [*range(_END_UTTERANCES), *range(length - _END_UTTERANCES, length)]
+
+
+def _most_characters(lengths: Sequence[int]) -> int:
+    if sum(lengths) <= _CALL_CHARACTERS:
+        return _UTTERANCE_CHARACTERS
+    return min(_UTTERANCE_CHARACTERS, _CALL_CHARACTERS // len(lengths))

@@ -8,7 +8,6 @@ from base.language.numbers import in_digits
 from base.language.text import folded
 
 _CUT = "✂"
-_END_CHARACTERS = 800
 _CONTEXT_CHARACTERS = 70
 _WORD = re.compile(
     r"[0-9]+(?:[.,/:][0-9]+)*(?:(?:º|ª|st|nd|rd|th)\b)?"
@@ -42,10 +41,11 @@ class Speech:
         return _CUT in self.before(start) or _CUT in self.after(end)
 
 
-def clipped(text: str) -> str:
-    if len(text) <= 2 * _END_CHARACTERS:
+def clipped(text: str, most_characters: int) -> str:
+    if len(text) <= most_characters:
         return text
-    return f"{text[:_END_CHARACTERS]} {_CUT} {text[-_END_CHARACTERS:]}"
+    half = most_characters // 2
+    return f"{text[:half]} {_CUT} {text[-half:]}"
 
 
 def speech_of(text: str, language: str) -> Speech:

@@ -67,6 +67,7 @@ NEVER_IN_A_NAME = SMALL_TALK | _words("""
     manana mande mejor mis mismo necesitaba necesitamos necesitaria necesito nunca ocurre os otra
     otro padre pagado pague papa pasa pedi perdi podeis podrian prefiero pregunto presente profesor
     profesora pueden puedes queremos querria recibi repita repite repito sabe saber secretaria segun
+    ojala pido solicito escribo termine acabe sali entre vine vive estudia dice digamos basicamente
     seria sigo sin sino sobre solicite solo somos tambien tampoco tendria tenemos teneis tiene
     tienen todavia todo trabajo tu tutor tutora tuve vengo verdad vi vivo voy
     actually again also as at by called can't did didn't do does don't from got had has he if in

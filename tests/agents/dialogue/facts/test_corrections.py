@@ -52,6 +52,10 @@ def test_a_correction_replaces_the_value(hear, first, agent, correction, value):
         (NAME, "Perdón, repítalo."),
         (PHONE, "Mi tarjeta acaba en 1234."),
         (PHONE, "Sí, el 612345678."),
+        (PHONE, "¿El curso acaba en 2027?"),
+        (NAME, "Perdón, Marta me dijo que llamara."),
+        (NAME, "No, Marta es mi profesora."),
+        (COURSE, "Mi hermana estudia enfermería."),
         (AMOUNT, "No, tengo 20 años."),
         (COURSE, "No es enfermería."),
     ],
@@ -64,6 +68,7 @@ def test_other_words_leave_a_value_alone(hear, first, later):
 
 def test_a_slip_is_corrected_within_an_utterance(hear):
     assert states(hear("Son 180 euros, perdón, 150.")) == [("150 €", 0, 2, False)]
+    assert states(hear("612 34 56 78, perdón, 79.")) == [("612345679", 0, 2, False)]
 
 
 def test_english_corrections_are_read(hear):
