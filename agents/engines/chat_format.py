@@ -1,12 +1,15 @@
 """Turn messages into the prompt that a model was trained on, and count its tokens."""
 
 import re
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from agents.engines.control_tokens import ControlTokenFilter, encodable, looks_like_a_tag
 from agents.engines.interface import EngineCannotStart, EngineError, Message, RequestRefused
+from agents.engines.segments import Segmenter
+from agents.engines.text_cache import TextCache
 
 _NOTHING_SAID = "…"  # Some templates and servers refuse an empty message.
 _PROBE = (
@@ -22,10 +25,11 @@ class ChatFormat:
 
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
-        self._filter = ControlTokenFilter(_control_tokens(tokenizer))
+        self._clean = TextCache(ControlTokenFilter(_control_tokens(tokenizer)).clean)
+        self._token_ids = TextCache(self._tokenize)
         self._has_system_role = self._opens_with_system_text()
-        # Proves the template, and lets the tokenizer settle its options before threads share it.
-        self.encode(_PROBE)
+        self._segmenter = Segmenter(tokenizer, self.render(_PROBE))
+        self.encode(_PROBE)  # Lets the tokenizer settle its options before threads share it.
 
     @classmethod
     def load(cls, folder: Path, name: str) -> "ChatFormat":
@@ -57,23 +61,26 @@ class ChatFormat:
         """The messages as the template may see them."""
         if not self._has_system_role:
             messages = _fold_system_text(messages)
-        return _cleaned(messages, self._filter)
+        return _cleaned(messages, self._clean)
 
     def render(self, messages: Sequence[Message]) -> str:
         return self._apply_template(self.prepare(messages))
 
     def encode(self, messages: Sequence[Message]) -> list[int]:
-        return self._tokenize(self.render(messages))
+        return [token for segment in self._segments(messages) for token in segment]
 
     def count_text(self, text: str) -> int:
-        return len(self._tokenize(self._filter.clean(text)))
+        return len(self._token_ids(self._clean(text)))
 
     def count_messages(self, messages: Sequence[Message]) -> int:
-        return len(self.encode(messages))
+        return sum(map(len, self._segments(messages)))
 
-    def _tokenize(self, text: str) -> list[int]:
+    def _segments(self, messages: Sequence[Message]) -> list[Sequence[int]]:
+        return [self._token_ids(text) for text in self._segmenter.split(self.render(messages))]
+
+    def _tokenize(self, text: str) -> Sequence[int]:
         # The template writes its own BOS.
-        return list(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
+        return array("I", self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
     def _apply_template(self, messages: Sequence[Message]) -> str:
         try:
@@ -105,20 +112,24 @@ class EstimatedFormat:
     _TOKENS_AROUND_A_PROMPT = 40  # Some templates add a preamble with the date.
 
     def __init__(self) -> None:
-        self._filter = ControlTokenFilter()
+        self._clean = TextCache(ControlTokenFilter().clean)
+        self._count = TextCache(self._estimate)
 
     def prepare(self, messages: Sequence[Message]) -> list[Message]:
-        return _cleaned(messages, self._filter)
+        return _cleaned(messages, self._clean)
 
     def count_text(self, text: str) -> int:
-        text = encodable(text)
-        # A tokenizer may spend a token on each byte of a rare character.
-        return len(self._PIECE.findall(text)) + len(text.encode()) - len(text)
+        return self._count(text)
 
     def count_messages(self, messages: Sequence[Message]) -> int:
         return self._TOKENS_AROUND_A_PROMPT + sum(
             self._TOKENS_AROUND_A_MESSAGE + self.count_text(message.content) for message in messages
         )
+
+    def _estimate(self, text: str) -> int:
+        text = encodable(text)
+        # A tokenizer may spend a token on each byte of a rare character.
+        return len(self._PIECE.findall(text)) + len(text.encode()) - len(text)
 
 
 def _control_tokens(tokenizer: Any) -> set[str]:
@@ -130,8 +141,8 @@ def _control_tokens(tokenizer: Any) -> set[str]:
     }
 
 
-def _cleaned(messages: Sequence[Message], control_tokens: ControlTokenFilter) -> list[Message]:
-    cleaned = ((message.role, control_tokens.clean(message.content)) for message in messages)
+def _cleaned(messages: Sequence[Message], clean: Callable[[str], str]) -> list[Message]:
+    cleaned = ((message.role, clean(message.content)) for message in messages)
     return [Message(role, text if text.strip() else _NOTHING_SAID) for role, text in cleaned]
 
 

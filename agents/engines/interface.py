@@ -6,6 +6,9 @@ from enum import IntEnum
 from typing import Any, Literal, Protocol
 
 
+DEFAULT_ENGINE = "default"
+
+
 class EngineError(Exception):
     """A request failed. The message never holds the prompt."""
 

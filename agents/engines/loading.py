@@ -3,6 +3,7 @@
 import importlib
 import logging
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,11 +12,12 @@ from agents.engines.interface import Engine, EngineCannotStart
 from agents.engines.model_files import read_facts, weight_bytes_on_hub
 from agents.engines.openai.engine import OpenAIEngine
 from agents.engines.threads import in_daemon_thread
-from agents.engines.vllm import gpu, installation
+from agents.engines.vllm import gpu, installation, speculation
 from base.hub import LocalModel, ModelUnavailable, choose_model
 
 logger = logging.getLogger(__name__)
 
+DEFAULT_ENGINE = "default"
 _PARALLEL_REQUESTS = {"cpu": 1, "gpu": 16, "remote": 8}
 
 
@@ -47,6 +49,8 @@ class LoadedEngine:
 async def load_engine(config: EngineConfig) -> LoadedEngine:
     """Call it on the loop that will use the engine. Raises EngineCannotStart."""
     kind = await in_daemon_thread(_best_kind) if config.kind == "auto" else config.kind
+    if config.speculative != "off" and kind != "vllm":
+        logger.warning("Only the vllm engine decodes speculatively, so it is off for %s.", kind)
     try:
         match kind:
             case "vllm":
@@ -76,13 +80,15 @@ async def _load_vllm(config: EngineConfig) -> LoadedEngine:
     files, arguments = await in_daemon_thread(lambda: _prepare_vllm(config, device))
     chat_format = await in_daemon_thread(lambda: ChatFormat.load(files.path, files.name))
     module = await in_daemon_thread(lambda: importlib.import_module("agents.engines.vllm.engine"))
-    engine = await module.VllmEngine.start(
-        model=files.name,
-        chat_format=chat_format,
-        context_tokens=config.context_tokens,
-        parallel_requests=config.parallel_requests or _PARALLEL_REQUESTS[device],
-        arguments=arguments,
-    )
+    needs_openmp = device == "cpu" and speculation.is_on(arguments)
+    with speculation.preloading_intel_openmp() if needs_openmp else nullcontext():
+        engine = await module.VllmEngine.start(
+            model=files.name,
+            chat_format=chat_format,
+            context_tokens=config.context_tokens,
+            parallel_requests=config.parallel_requests or _PARALLEL_REQUESTS[device],
+            arguments=arguments,
+        )
     return LoadedEngine(engine, files.instead_of)
 
 
@@ -111,6 +117,8 @@ def _prepare_vllm(
     model_bytes = facts.weight_bytes + facts.cache_bytes_per_token * context_tokens
     if device == "gpu" and (share := memory_share(files.name, model_bytes)):
         arguments["gpu_memory_utilization"] = share
+    if not speculation.is_on(overrides):
+        arguments |= speculation.arguments_for(config.speculative)
     return files, arguments | overrides
 
 

@@ -1,6 +1,7 @@
-"""The `openai` engine. It uses two routes and only standard fields, so any such server will do."""
+"""The `openai` engine. It uses two routes, and standard fields unless the server is vLLM."""
 
 import asyncio
+import hashlib
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
@@ -61,6 +62,7 @@ class OpenAIEngine:
         self._format_follows_model = chat_format is None
         self._client = client
         self._knows_server = False
+        self._on_vllm = False
 
     @classmethod
     async def start(
@@ -157,7 +159,15 @@ class OpenAIEngine:
                 if not self.model:
                     raise
         body = await asyncio.to_thread(self._body, request)
-        async with self._exchange("POST", "chat/completions", json=body | options) as response:
+        headers = {}
+        if self._on_vllm:
+            # As a field, it is documented to be an error on a server without priority scheduling.
+            headers["X-Vllm-Priority"] = str(int(request.priority))
+            if request.cache_salt:  # vLLM limits a salt's length and characters.
+                body["cache_salt"] = hashlib.sha256(request.cache_salt.encode()).hexdigest()
+        async with self._exchange(
+            "POST", "chat/completions", json=body | options, headers=headers
+        ) as response:
             self._knows_server = True  # It is up, so if it listed no models it never will.
             yield response
 
@@ -187,8 +197,10 @@ class OpenAIEngine:
                 f"The server offers: {', '.join(list(served)[:20]) or 'none'}."
             )
         self.model = self.model or next(iter(served))
-        if limit := served.get(self.model):
-            self.context_tokens = min(self.context_tokens, limit)
+        if listed := served.get(self.model):
+            self._on_vllm = listed.on_vllm
+            if listed.context_tokens:
+                self.context_tokens = min(self.context_tokens, listed.context_tokens)
         if self._format_follows_model:
             self.tokens = await in_daemon_thread(lambda: _format_of_served_model(self.model))
             self._format_follows_model = False

@@ -19,6 +19,12 @@ class Completion:
     usage: Usage | None
 
 
+@dataclass(frozen=True)
+class ServedModel:
+    context_tokens: int | None
+    on_vllm: bool
+
+
 class EventSplitter:
     """Server-sent events. Splits bytes, since a text may hold other line breaks, such as U+2028."""
 
@@ -44,11 +50,12 @@ def parse_completion(payload: bytes) -> Completion:
         raise EngineError("The model server sent something that is no chat completion.") from None
 
 
-def parse_models(payload: bytes) -> dict[str, int | None]:
-    """Each served name, with its context length where the server gives one."""
+def parse_models(payload: bytes) -> dict[str, ServedModel]:
     try:
         return {
-            str(model["id"]): _count(model.get("max_model_len"))
+            str(model["id"]): ServedModel(
+                _count(model.get("max_model_len")), model.get("owned_by") == "vllm"
+            )
             for model in json.loads(payload)["data"] or []
         }
     except (ValueError, AttributeError, LookupError, TypeError):

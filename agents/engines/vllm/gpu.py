@@ -70,7 +70,8 @@ def memory_share(
                 f"{gpu.free_bytes / GIB:.1f} GiB of {gpu.total_bytes / GIB:.1f} GiB are free. "
                 "Ollama may be holding the card: `ollama ps` shows its models and `ollama stop` "
                 "unloads one. Or keep that server and use it, with CENTRALITA_ENGINE=openai and "
-                "CENTRALITA_ENGINE_URL. Or name a smaller model in CENTRALITA_MODEL."
+                "CENTRALITA_ENGINE_URL. Or name a smaller model in CENTRALITA_MODEL. "
+                "Engines that share a card each need a gpu_memory_utilization."
             )
         shares.append((gpu.free_bytes - _HEADROOM_BYTES) / gpu.total_bytes)
     return min(_LARGEST_SHARE, math.floor(min(shares) * 1000) / 1000)
