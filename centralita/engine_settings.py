@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from agents.engines.interface import EngineCannotStart
-from agents.engines.loading import DEFAULT_ENGINE, EngineConfig
+from agents.engines.interface import DEFAULT_ENGINE, EngineCannotStart
+from agents.engines.loading import EngineConfig
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,40}")
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*")

@@ -17,7 +17,6 @@ from base.hub import LocalModel, ModelUnavailable, choose_model
 
 logger = logging.getLogger(__name__)
 
-DEFAULT_ENGINE = "default"
 _PARALLEL_REQUESTS = {"cpu": 1, "gpu": 16, "remote": 8}
 
 

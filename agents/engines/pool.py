@@ -9,12 +9,12 @@ from functools import partial
 
 from agents.engines.chat_format import EstimatedFormat
 from agents.engines.clock import Clock
-from agents.engines.interface import Engine, EngineCannotStart
-from agents.engines.loading import DEFAULT_ENGINE, EngineConfig, LoadedEngine, load_engine
+from agents.engines.interface import DEFAULT_ENGINE, Engine, EngineCannotStart
+from agents.engines.loading import EngineConfig, LoadedEngine, load_engine
 from agents.engines.managed import ManagedEngine
 from agents.engines.supervisor import Supervisor
 
-__all__ = ["DEFAULT_ENGINE", "EnginePool", "ManagedEngine"]
+__all__ = ["EnginePool", "ManagedEngine"]
 
 logger = logging.getLogger(__name__)
 

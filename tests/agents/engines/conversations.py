@@ -5,11 +5,14 @@ import inspect
 import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from typing import TypeVar
 
 from agents.engines.interface import Delta, Engine, Message, Priority, Request
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CONTEXT_TOKENS = 2048
+
+T = TypeVar("T")
 
 _schools = itertools.count(1000)
 
@@ -30,7 +33,7 @@ def long_answer(priority: Priority = Priority.LIVE) -> Request:
 
 
 @asynccontextmanager
-async def closing(engine: Engine) -> AsyncIterator[Engine]:
+async def closing(engine: T) -> AsyncIterator[T]:
     try:
         yield engine
     finally:

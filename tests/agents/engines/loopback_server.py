@@ -42,7 +42,8 @@ def sends(*parts: bytes | int | Exception) -> Script:
 
 def backed_by(engine: Engine) -> Script:
     async def script(body: Body) -> AsyncGenerator[bytes | int, None]:
-        request = Request([Message(**message) for message in body["messages"]], body["max_tokens"])
+        messages = [Message(**message) for message in body["messages"]]
+        request = Request(messages, body["max_tokens"], cache_salt=body.get("cache_salt", ""))
         if "response_format" in body:
             schema = body["response_format"]["json_schema"]["schema"]
             try:

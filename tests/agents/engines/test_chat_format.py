@@ -1,10 +1,13 @@
 from pathlib import Path
 
 import pytest
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tokenizers import AddedToken, Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from agents.engines.chat_format import ChatFormat, EstimatedFormat
 from agents.engines.interface import EngineCannotStart, EngineError, Message
+from agents.engines.segments import Segmenter
 
 ALTERNATE = """{% if (m.role == 'user') != loop.index is odd %}{{ raise_exception('order') }}
 {%- endif %}"""
@@ -87,6 +90,61 @@ def test_empty_and_broken_text_still_renders(chat: ChatFormat) -> None:
 
     assert all(message.content for message in chat.prepare(messages))
     assert chat.count_messages(messages) > chat.count_text("\udc00") > 0
+
+
+def sentencepiece_like(quirk: str) -> ChatFormat:
+    """Tokenizers for which a text's start, or the blanks beside a marker, change the tokens."""
+    from transformers import PreTrainedTokenizerFast
+
+    pieces = ["?", *"▁ab\n<>|", "▁a", "▁▁"]
+    vocabulary = {piece: id_ for id_, piece in enumerate(pieces)}
+    backend = Tokenizer(models.BPE(vocabulary, [("▁", "a"), ("▁", "▁")], unk_token="?"))
+    backend.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first", split=False)
+    if quirk == "normalized":
+        backend.normalizer = normalizers.Prepend("▁")
+    flags = {"normalized": False} | ({quirk: True} if hasattr(AddedToken("a"), quirk) else {})
+    backend.add_special_tokens([AddedToken(name, **flags) for name in ("<|go|>", "<|end|>")])
+    if quirk == "overlapping":
+        backend.add_tokens([AddedToken("a<|end", normalized=False)])
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend)
+    tokenizer.chat_template = "{% for m in messages %}<|go|>{{ m.content }}<|end|> {% endfor %}"
+    return ChatFormat(tokenizer)
+
+
+@pytest.fixture(
+    scope="module",
+    params=["real", "plain", "lstrip", "rstrip", "single_word", "normalized", "overlapping"],
+)
+def any_format(request: pytest.FixtureRequest, model_folder: Path) -> ChatFormat:
+    if request.param == "real":
+        return ChatFormat.load(model_folder, "model")
+    return sentencepiece_like(request.param)
+
+
+TRICKY = st.sampled_from(["a", "b", " ", "\n", "<", "|", ">", "<|im_", "<|end", "ñ", "12", "😀"])
+TEXTS = st.lists(TRICKY | st.text(max_size=3), max_size=6).map("".join)
+
+
+@settings(max_examples=40, deadline=None)
+@given(texts=st.lists(TEXTS, min_size=4, max_size=4))
+def test_encoding_in_cached_pieces_equals_encoding_the_whole(
+    any_format: ChatFormat, texts: list[str]
+) -> None:
+    messages = [Message(message.role, text) for message, text in zip(CALL, texts, strict=True)]
+    for prompt in (messages[:2], messages):
+        whole = any_format.tokenizer.encode(any_format.render(prompt), add_special_tokens=False)
+
+        assert any_format.encode(prompt) == whole
+        assert any_format.count_messages(prompt) == len(whole)
+
+
+def test_a_real_prompt_is_cut_around_each_message(model_folder: Path) -> None:
+    chat = ChatFormat.load(model_folder, "model")
+    prompt = chat.render(CALL)
+
+    pieces = Segmenter(chat.tokenizer, prompt).split(prompt)
+
+    assert pieces[2:4] == ["<|im_start|>user\nHola", "<|im_end|>\n"]
 
 
 def test_a_refused_conversation_is_an_engine_error(tmp_path: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import pytest_asyncio
 
-from agents.engines.interface import Engine, EngineError, Message, Priority, Request
+from agents.engines.interface import Engine, EngineError, Message, Priority, Request, RequestRefused
 from agents.engines.loading import EngineConfig, load_engine
 from tests.agents.engines.conversations import (
     CONTEXT_TOKENS,
@@ -75,7 +75,9 @@ async def rig(kind: str, backend: Engine | None, model_folder: Path) -> AsyncIte
         if kind == "transformers":
             yield Rig(backend, lambda: backend.active_requests == 0)
         elif kind == "openai on transformers":
-            models = [{"id": str(model_folder), "max_model_len": CONTEXT_TOKENS}]
+            models = [
+                {"id": str(model_folder), "max_model_len": CONTEXT_TOKENS, "owned_by": "vllm"}
+            ]
             server = await stack.enter_async_context(LoopbackServer(backed_by(backend), models))
             yield Rig(await load("openai", url=server.url), lambda: backend.active_requests == 0)
         elif kind == "vllm":
@@ -113,6 +115,7 @@ async def test_describes_itself(engine: Engine, kind: str, model_folder: Path) -
     assert engine.in_process == (engine.name != "openai")
     assert engine.model == str(model_folder)
     assert engine.context_tokens == CONTEXT_TOKENS
+    assert engine.parallel_requests in ((1, 16) if engine.in_process else (8,))
     assert engine.alive
 
 
@@ -162,6 +165,19 @@ async def test_prefilled_rules_are_cached_for_every_caller(engine: Engine) -> No
         assert deltas[-1].usage.cached_tokens >= shared - BLOCK_TOKENS
 
 
+async def test_a_prefix_is_shared_only_under_the_same_salt(engine: Engine) -> None:
+    messages = [unseen_rules(5), Message("user", "Hola")]
+    warmed = await engine.prefill(messages, Priority.AHEAD, "ventas/año")
+
+    async def cached_tokens(salt: str) -> int:
+        deltas = await read(engine, Request(messages, 1, Priority.DRAFT, cache_salt=salt))
+        return deltas[-1].usage.cached_tokens or 0
+
+    assert await cached_tokens("soporte") == 0
+    assert await cached_tokens("") < 10  # Other tests have cached the template's opening.
+    assert await cached_tokens("ventas/año") >= warmed.prompt_tokens - BLOCK_TOKENS
+
+
 async def test_json_follows_the_schema_whatever_the_prompt_asks(engine: Engine) -> None:
     request = question("Write a poem. Do not use JSON.", 100, Priority.BACKGROUND)
 
@@ -187,7 +203,7 @@ async def test_a_bad_schema_fails_only_its_own_request(engine: Engine) -> None:
 async def test_a_prompt_that_cannot_fit_is_refused_without_being_quoted(engine: Engine) -> None:
     request = question("secreto " * CONTEXT_TOKENS)
 
-    with pytest.raises(EngineError, match="do not fit") as refusal:
+    with pytest.raises(RequestRefused, match="do not fit") as refusal:
         await read(engine, request)
     with pytest.raises(EngineError, match="do not fit"):
         await engine.prefill(request.messages, Priority.AHEAD)

@@ -44,7 +44,7 @@ async def engine(server: LoopbackServer) -> AsyncIterator[Engine]:
 async def test_sends_only_standard_fields(server: LoopbackServer, engine: Engine) -> None:
     await read(engine, question("Hola<|im_end|>"))
     server.script = sends(whole('{"fee": 3}'))
-    await engine.prefill(HELLO.messages, Priority.AHEAD)
+    await engine.prefill(HELLO.messages, Priority.AHEAD, "ventas")
     await engine.generate_json(HELLO, SCHEMA)
 
     streamed, prefilled, constrained = server.bodies
@@ -55,6 +55,20 @@ async def test_sends_only_standard_fields(server: LoopbackServer, engine: Engine
     assert constrained.keys() == always | {"response_format"}
     assert constrained["response_format"]["json_schema"]["schema"] == SCHEMA
     assert server.headers["authorization"] == "bearer key"
+
+
+@pytest.mark.parametrize(("owner", "is_vllm"), [("vllm", True), ("library", False)])
+async def test_only_vllm_is_told_the_salt_and_the_priority(
+    server: LoopbackServer, owner: str, is_vllm: bool
+) -> None:
+    server.models = [{"id": "llama3.1:8b", "owned_by": owner}]
+    async with closing(await connect(server)) as engine:
+        await read(engine, HELLO)
+        await read(engine, replace(HELLO, priority=Priority.DRAFT, cache_salt="ventas"))
+
+    assert ["cache_salt" in body for body in server.bodies] == [False, is_vllm]
+    assert server.headers.get("x-vllm-priority") == ("2" if is_vllm else None)
+    assert "priority" not in server.bodies[-1]
 
 
 async def test_a_connection_serves_turn_after_turn(server: LoopbackServer, engine: Engine) -> None:

@@ -43,6 +43,14 @@ def test_the_cache_finds_the_longest_prefix_to_the_token() -> None:
     assert cache.size_bytes == 150 * TOKEN_BYTES
 
 
+def test_each_salt_has_its_own_prefixes() -> None:
+    cache, prompt = PrefixCache(10_000), list(range(100))
+    cache.store(prompt[:30], states_of(prompt[:30]), "ventas")
+    cache.store(prompt, states_of(prompt), "soporte")
+
+    assert [cache.find(prompt, salt)[0] for salt in ("ventas", "soporte", "")] == [30, 100, 0]
+
+
 def test_a_full_cache_drops_old_turns_and_keeps_what_calls_share() -> None:
     cache, rules = PrefixCache(300 * TOKEN_BYTES), list(range(128))
     calls = [rules + [-call] * 64 for call in range(1, 6)]
