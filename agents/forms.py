@@ -1,17 +1,24 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from agents.dialogue.budget import Budget
 from agents.dialogue.conversation import Persona
-from agents.dialogue.prompt import PromptBuilder, system_text
+from agents.dialogue.prompt import system_text
+from agents.dialogue.responder import Responder
+from agents.engines.chat_format import EstimatedFormat
+from agents.engines.interface import Message
 from agents.models import Agent
+from agents.switchboard import responder_for
 
 
 class AgentForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Agent
-        fields = ["name", "language", "greeting", "prompt"]
+        fields = ["name", "language", "engine", "greeting", "prompt"]
         widgets = {"greeting": forms.Textarea({"rows": 3}), "prompt": forms.Textarea({"rows": 11})}
         help_texts = {
             "greeting": _(
@@ -22,21 +29,28 @@ class AgentForm(forms.ModelForm):  # type: ignore[type-arg]
             ),
         }
 
-    def __init__(self, *args: Any, prompts: PromptBuilder | None, **kwargs: Any) -> None:
-        """`prompts` is None while the model, and so its tokenizer, is loading."""
+    def __init__(self, *args: Any, responders: Mapping[str, Responder], **kwargs: Any) -> None:
+        """`responders` is empty while the models, and so their tokenizers, are loading."""
         super().__init__(*args, **kwargs)
-        self._prompts = prompts
+        self._responders = responders
+        if len(responders) < 2:
+            del self.fields["engine"]
+            return
+        choices = [(name, f"{name} ({each.engine.model})") for name, each in responders.items()]
+        self.fields["engine"] = forms.ChoiceField(label=_("Engine"), choices=choices)
 
     def clean_prompt(self) -> str:
         prompt: str = self.cleaned_data["prompt"].replace("\r\n", "\n")
-        if self._prompts is not None and (language := self.cleaned_data.get("language")):
-            needed = self._prompts.tokens.count_text(
-                system_text(Persona("", "", language, prompt, ""))
+        engine = self.cleaned_data.get("engine", self.instance.engine)
+        responder = responder_for(engine, self._responders)
+        tokens = responder.engine.tokens if responder else EstimatedFormat()
+        budget = responder.budget if responder else Budget(settings.CONTEXT_TOKENS)
+        language = self.cleaned_data.get("language", self.instance.language)
+        text = system_text(Persona("", "", language, prompt, ""))
+        if (excess := tokens.count_messages([Message("system", text)]) - budget.system) > 0:
+            words = 1 + len(prompt.split()) * excess // max(1, tokens.count_text(prompt))
+            raise forms.ValidationError(
+                _("These instructions are too long. Cut about %(words)d words."),
+                params={"words": words},
             )
-            if (excess := needed - self._prompts.budget.system) > 0:
-                own_tokens = self._prompts.tokens.count_text(prompt)
-                raise forms.ValidationError(
-                    _("These instructions are too long. Cut about %(words)d words."),
-                    params={"words": 1 + len(prompt.split()) * excess // own_tokens},
-                )
         return prompt

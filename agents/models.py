@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from agents.dialogue.conversation import Persona
+from agents.engines.interface import DEFAULT_ENGINE
 from agents.socket_secret import new_secret
 
 
@@ -18,6 +19,7 @@ class Agent(models.Model):
     )
     greeting = models.TextField(_("greeting"), max_length=600, blank=True)
     prompt = models.TextField(_("instructions"), max_length=20_000)
+    engine = models.CharField(_("engine"), max_length=100, default=DEFAULT_ENGINE)
     secret = models.CharField(max_length=100, default=new_secret)
     is_demo = models.BooleanField(default=False)
     # Null while the agent is as the demo made it.
@@ -39,4 +41,4 @@ class Agent(models.Model):
 
     @property
     def persona(self) -> Persona:
-        return Persona(self.slug, self.name, self.language, self.prompt, self.greeting)
+        return Persona(self.slug, self.name, self.language, self.prompt, self.greeting, self.engine)

@@ -25,7 +25,7 @@ def create_agent(agent: Agent) -> None:
 def save_edits(agent: Agent) -> None:
     """Calls in progress keep the words that they started with."""
     agent.edited_at = timezone.now()
-    agent.save(update_fields=["name", "language", "greeting", "prompt", "edited_at"])
+    agent.save(update_fields=["name", "language", "greeting", "prompt", "engine", "edited_at"])
 
 
 def rotate_secret(agent: Agent) -> None:

@@ -2,14 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 
 from django.db import Error as DatabaseFailure
 from django.http import HttpRequest
 
 from agents.dialogue.conversation import CallDetails, Conversation, Persona
-from agents.dialogue.turn import Responder
+from agents.dialogue.dialogue import Dialogue
+from agents.dialogue.memory import CallerMemory
+from agents.dialogue.responder import Responder
 from agents.dialogue.warming import warm_prompt
+from agents.engines.interface import DEFAULT_ENGINE, EngineError
 from agents.models import Agent
 from agents.retell.call import LiveCall
 from agents.retell.record import QueuedRecord
@@ -23,26 +28,38 @@ logger = logging.getLogger(__name__)
 
 # Retell gives a socket 7 s to open.
 _LOOKUP_TIMEOUT_S = 2.0
+_WARM_ON_SAVE_S = 10.0
 
 
 class Switchboard:
-    def __init__(self, writer: Writer, after_call: Callable[[str], None]) -> None:
-        """`after_call(call_id)` runs in a transaction, each time a call's last socket closes."""
-        self.responder: Responder | None = None  # Set once the engine is warm.
+    def __init__(
+        self,
+        writer: Writer,
+        *,
+        after_call: Callable[[str], None],
+        recall: Callable[[str, CallDetails], CallerMemory | None],
+    ) -> None:
+        """Both callables get a call's id and may use the database.
+
+        `after_call` runs in a transaction, each time a call's last socket closes.
+        """
+        self.responders: Mapping[str, Responder] = {}  # By engine. Set once they are warm.
         self.calls: dict[str, LiveCall] = {}
         self._writer = writer
         self._after_call = after_call
+        self._recall = recall
+        self._recalling = DatabaseThreads("memory", 2)
         self._lookups = DatabaseThreads("admission", 4)
         self._last_read: dict[str, Agent] = {}
         self._warm: set[Persona] = set()
 
     async def admit(self, slug: str, secret: str, call_id: str) -> LiveCall | None:
-        if (responder := self.responder) is None:
-            logger.warning("Refused a call: the model is not ready yet")
-            return None
         agent, stored = await self._look_up(slug, call_id)
         if agent is None or not same_secret(secret, agent.secret):
             logger.warning("Refused a call: wrong agent or secret in the socket address")
+            return None
+        if (responder := responder_for(agent.engine, self.responders)) is None:
+            logger.warning("Refused a call: the model is not ready yet")
             return None
         # Nothing is awaited from here on, so two sockets cannot make two states.
         call = self.calls.get(call_id)
@@ -51,21 +68,37 @@ class Switchboard:
             logger.warning("Refused a call: its id belongs to another agent's call")
             return None
         if call is None:
-            conversation = Conversation(agent.persona, _details_of(stored))
+            dialogue = Dialogue(responder, Conversation(agent.persona, _details_of(stored)))
+            recall = partial(self._recalling.run, self._recall, call_id)
             record = QueuedRecord(call_id, agent.persona, self._writer, self._after_call)
-            call = LiveCall(conversation, responder, record, greeted=stored is not None)
+            call = LiveCall(dialogue, record, recall, greeted=stored is not None)
             self.calls[call_id] = call
         return call
 
-    async def warm_prompts(self, responder: Responder) -> None:
-        """Put each new or edited prompt in the engine's cache."""
+    async def warm_prompts(self, responders: Mapping[str, Responder]) -> None:
+        """Put each new or edited prompt in its engine's cache. Raises EngineError if any failed."""
         agents = await self._lookups.run(lambda: list(Agent.objects.all()))
         self._last_read = {agent.slug: agent for agent in agents}
         personas = {agent.persona for agent in agents}
         self._warm &= personas
+        failure = None
         for persona in personas - self._warm:
-            await warm_prompt(responder, persona)
-            self._warm.add(persona)
+            if responder := responder_for(persona.engine, responders):
+                try:
+                    await warm_prompt(responder, persona)
+                    self._warm.add(persona)
+                except EngineError as error:
+                    failure = error
+        if failure is not None:
+            raise failure
+
+    async def warm_prompts_soon(self) -> None:
+        """For someone who is waiting. What this leaves cold, the sweep warms."""
+        with suppress(EngineError, TimeoutError):
+            await asyncio.wait_for(self.warm_prompts(self.responders), _WARM_ON_SAVE_S)
+
+    def personas_on(self, engine: str) -> list[Persona]:
+        return [agent.persona for agent in self._last_read.values() if agent.engine == engine]
 
     async def sweep(self) -> None:
         """End the calls that Retell has not come back to."""
@@ -76,7 +109,7 @@ class Switchboard:
         self._writer.submit(lambda: sweep_calls(connected, self._after_call), replaces="sweep")
 
     async def close(self) -> None:
-        self.responder = None
+        self.responders = {}
         await asyncio.gather(*(call.close() for call in self.calls.values()))
 
     async def _look_up(self, slug: str, call_id: str) -> tuple[Agent | None, Call | None]:
@@ -99,7 +132,17 @@ def _details_of(stored: Call | None) -> CallDetails:
     return CallDetails(stored.direction, stored.caller_number, stored.variables, stored.simulated)
 
 
-def responder_of(request: HttpRequest) -> Responder | None:
-    """The responder that calls use, or None while the model is not ready."""
+def responder_for(engine: str, responders: Mapping[str, Responder]) -> Responder | None:
+    """An agent whose engine has left the configuration still answers, on the default one."""
+    return responders.get(engine) or responders.get(DEFAULT_ENGINE)
+
+
+def switchboard_of(request: HttpRequest) -> Switchboard | None:
     switchboard: Switchboard | None = getattr(request, "scope", {}).get("switchboard")
-    return switchboard.responder if switchboard else None
+    return switchboard
+
+
+def responders_of(request: HttpRequest) -> Mapping[str, Responder]:
+    """The responders that calls use; none while the models are not ready."""
+    switchboard = switchboard_of(request)
+    return switchboard.responders if switchboard else {}

@@ -1,3 +1,4 @@
+from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
@@ -12,7 +13,7 @@ from agents.addresses import socket_url
 from agents.forms import AgentForm
 from agents.models import Agent
 from agents.rehearsal.chat import Chat
-from agents.switchboard import responder_of
+from agents.switchboard import responders_of, switchboard_of
 from base.pages import parameter, render_list
 
 may_edit = permission_required("agents.change_agent", raise_exception=True)
@@ -29,6 +30,7 @@ def new_agent(request: HttpRequest) -> HttpResponse:
     form = _form(request, Agent())
     if form.is_valid():
         services.create_agent(form.instance)
+        _warm(request)
         return redirect(form.instance)
     return render(request, "agents/new.html", {"form": form})
 
@@ -41,6 +43,7 @@ def agent_detail(request: HttpRequest, slug: str) -> HttpResponse:
     form = _form(request, Agent.objects.get(pk=agent.pk))
     if form.is_valid():
         services.save_edits(form.instance)
+        _warm(request)
         Chat(request.session, agent).restart()
         messages.success(request, _("Saved. New calls use it from now on."))
         return redirect(agent)
@@ -63,7 +66,11 @@ def rotate_secret(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(agent)
 
 
+def _warm(request: HttpRequest) -> None:
+    """So that the prompt is cached before staff are told that calls use it."""
+    if switchboard := switchboard_of(request):
+        async_to_sync(switchboard.warm_prompts_soon)()
+
+
 def _form(request: HttpRequest, agent: Agent) -> AgentForm:
-    responder = responder_of(request)
-    prompts = responder.prompts if responder else None
-    return AgentForm(request.POST or None, instance=agent, prompts=prompts)
+    return AgentForm(request.POST or None, instance=agent, responders=responders_of(request))

@@ -16,15 +16,22 @@ class OwnedTasks:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
 
+    def __len__(self) -> int:
+        return len(self._tasks)
+
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work, name=work.__qualname__)
         self._tasks.add(task)
         task.add_done_callback(self._forget)
         return task
 
-    async def cancel(self, timeout_s: float = 5) -> None:
+    def cancel_soon(self) -> None:
         for task in self._tasks:
-            task.cancel()
+            if not task.cancelling():  # A second time would interrupt its clean-up.
+                task.cancel()
+
+    async def cancel(self, timeout_s: float = 5) -> None:
+        self.cancel_soon()
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=timeout_s)
 

@@ -31,15 +31,16 @@ def _notices(runtime: Runtime) -> list[str]:
     notices = []
     if runtime.waiting_for_engine:
         notices.append(_("The model's server does not answer, so the agents cannot take calls."))
-    elif runtime.switchboard.responder is None:
+    elif not runtime.switchboard.responders:
         notices.append(_("The agents are starting up, and will take calls in a few minutes."))
-    elif not runtime.ready:
-        notices.append(_("The model has stopped. Ask IT to restart Centralita."))
-    if (loaded := runtime.loaded) and loaded.instead_of:
-        notices.append(
+    if (pool := runtime.pool) is not None:
+        if any(engine.degraded for engine in pool.engines.values()):
+            notices.append(_("A model is failing. If this lasts more than a few minutes, tell IT."))
+        notices += [
             _("%(default)s could not be downloaded, so the agents use the weaker %(used)s.")
-            % {"default": loaded.instead_of, "used": loaded.engine.model}
-        )
+            % {"default": default, "used": pool.engines[name].model}
+            for name, default in pool.instead_of.items()
+        ]
     if (search := runtime.search) and search.instead_of:
         notices.append(
             _("%(default)s could not be downloaded, so search uses %(used)s.")

@@ -2,30 +2,32 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from django.conf import settings
 from django.db import Error as DatabaseFailure
 from django.db import connection
-from django.utils import timezone
 
-from agents.dialogue.deadlines import choose_deadlines
-from agents.dialogue.turn import Responder
-from agents.dialogue.warming import measure_usual_turn_s
-from agents.engines.interface import Engine, EngineCannotStart, EngineError
-from agents.engines.loading import EngineConfig, LoadedEngine, load_engine
+from agents.dialogue.responder import Responder
+from agents.dialogue.warming import warm_prompt
+from agents.engines.interface import DEFAULT_ENGINE, Engine, EngineCannotStart, EngineError
+from agents.engines.loading import EngineConfig
+from agents.engines.pool import EnginePool
 from agents.engines.threads import in_daemon_thread
 from agents.switchboard import Switchboard
 from base.hub import ModelUnavailable
 from base.tasks import OwnedTasks
 from base.threads import DatabaseThreads
+from centralita.engine_settings import read_engines
+from centralita.recall import recall_caller
+from centralita.responders import make_responder
 from centralita.worker import Worker
+from knowledge.live_search import LiveSearch
 from knowledge.search import IndexUnavailable, KnowledgeSearch
 from knowledge.services import nudge_worker
-from telemetry.trace import Passage
 from telemetry.writer import Writer
 from tickets.after_call import Extractor
 from tickets.extraction import warm_extraction
@@ -42,95 +44,96 @@ class CannotStart(Exception):
 
 
 class Runtime:
-    def __init__(self) -> None:
+    def __init__(self, after_call: Callable[[str], None] = request_extraction) -> None:
         self.tasks = OwnedTasks()
         self._writer = Writer()
-        self.switchboard = Switchboard(self._writer, after_call=request_extraction)
-        self.loaded: LoadedEngine | None = None
+        self.switchboard = Switchboard(self._writer, after_call=after_call, recall=recall_caller)
+        self.pool: EnginePool | None = None
         self.search: KnowledgeSearch | None = None
         self.waiting_for_engine = False
         self._worker = Worker()
         self._chores = DatabaseThreads("chores", 2)
-        self._search_threads = ThreadPoolExecutor(2, thread_name_prefix="search")
+        self._closers: list[Callable[[], Awaitable[None]]] = []
 
     @property
     def ready(self) -> bool:
-        responder = self.switchboard.responder
-        return responder is not None and responder.engine.alive
+        return any(each.engine.alive for each in self.switchboard.responders.values())
 
     async def start(self) -> None:
         """Returns when warm and taking calls."""
         self._every(SWEEP_EVERY_S, self.switchboard.sweep)
         try:
             # One after the other: two threads importing torch at once can deadlock.
-            self.loaded = await load_engine(_engine_config())
+            self.pool = await EnginePool.start(_engine_configs(), warm=self._warm_restarted)
             self.search = await in_daemon_thread(_open_search)
-        except (EngineCannotStart, IndexUnavailable, ModelUnavailable) as error:
+            self._every(SWEEP_EVERY_S, partial(self._chores.run, self._tend_worker))
+            self._every(POLL_EVERY_S, partial(self._chores.run, self.search.refresh))
+            responders = await self.make_responders(self.pool, self.search)
+        except (EngineCannotStart, EngineError, IndexUnavailable, ModelUnavailable) as error:
             raise CannotStart(error) from error
-        self._every(SWEEP_EVERY_S, partial(self._chores.run, self._tend_worker))
-        self._every(POLL_EVERY_S, partial(self._chores.run, self.search.refresh))
-        engine = self.loaded.engine
-        responder = await self._warm(engine)
-        self.switchboard.responder = responder
-        self._every(SWEEP_EVERY_S, partial(self.switchboard.warm_prompts, responder))
-        self._every(POLL_EVERY_S, Extractor(engine).run_due)
-        logger.info(
-            "Taking calls with %s on %s. Holding line after %.1f s, apology after %.1f s.",
-            engine.model,
-            engine.name,
-            responder.deadlines.holding_after_s,
-            responder.deadlines.apology_after_s,
-        )
+        await self._warm_prompts(responders)
+        self.switchboard.responders = responders
+        self._every(SWEEP_EVERY_S, partial(self.switchboard.warm_prompts, responders))
+        default = responders[DEFAULT_ENGINE]
+        if not default.engine.in_process:
+            # A server that cannot constrain its output can still take calls.
+            self.tasks.spawn(_succeeds(partial(warm_extraction, default.engine)))
+        extractor = Extractor(default)
+        self._closers.append(extractor.close)
+        self._every(POLL_EVERY_S, extractor.start_due)
+
+    async def make_responders(
+        self, pool: EnginePool, search: KnowledgeSearch
+    ) -> dict[str, Responder]:
+        # The `transformers` engine shares PyTorch's threads, and needs them all.
+        alone = all(engine.name != "transformers" for engine in pool.engines.values())
+        live_search = LiveSearch(search, deadline_s=settings.EMBEDDING_DEADLINE_S, one_thread=alone)
+        self._closers.append(live_search.close)
+        responders = {}
+        for name, engine in pool.engines.items():
+            responders[name] = responder = await make_responder(engine, live_search)
+            deadlines = responder.deadlines
+            engine.fallback_after_s = (deadlines.holding_after_s + deadlines.apology_after_s) / 3
+            logger.info(
+                "Engine %s: %s on %s. Holding line after %.1f s, apology after %.1f s.",
+                *(name, engine.model, engine.name),
+                *(deadlines.holding_after_s, deadlines.apology_after_s),
+            )
+        return responders
 
     async def close(self) -> None:
         await self.switchboard.close()
         await self.tasks.cancel()
+        for close in self._closers:
+            await close()
         self._worker.stop()
         self._writer.close()
-        if self.loaded is not None:
-            await self.loaded.engine.close()
+        if self.pool is not None:
+            await self.pool.close()
         if self.search is not None:
             self.search.close()
 
-    async def _warm(self, engine: Engine) -> Responder:
-        responder = Responder(engine, self._retrieve, timezone.localdate, settings.ANSWER_TOKENS)
-        usual_turn_s = None
-        if engine.in_process:
-            try:
-                await warm_extraction(engine)
-                await self.switchboard.warm_prompts(responder)
-                usual_turn_s = await measure_usual_turn_s(engine)
-            except EngineError as error:
-                raise CannotStart(f"The model loaded, but does not answer: {error}") from error
-        else:
-            await self._warm_when_reachable(responder)
-            # A server that cannot constrain its output can still take calls.
-            self.tasks.spawn(_succeeds(partial(warm_extraction, engine)))
-        deadlines = choose_deadlines(
-            holding_after_s=settings.HOLDING_AFTER_S,
-            apology_after_s=settings.APOLOGY_AFTER_S,
-            usual_turn_s=usual_turn_s,
-        )
-        return replace(responder, deadlines=deadlines)
-
-    async def _warm_when_reachable(self, responder: Responder) -> None:
+    async def _warm_prompts(self, responders: Mapping[str, Responder]) -> None:
+        """Waits for a model server that is down, unless something else can answer meanwhile."""
         while True:
             try:
-                await self.switchboard.warm_prompts(responder)
+                await self.switchboard.warm_prompts(responders)
+                break
             except EngineError as error:
+                if len(responders) > 1 or responders[DEFAULT_ENGINE].engine.in_process:
+                    logger.warning("A prompt could not be warmed: %s", error)
+                    break
                 if not self.waiting_for_engine:
                     logger.warning("Waiting for the model's server: %s", error)
                 self.waiting_for_engine = True
                 await asyncio.sleep(1)
-            else:
-                self.waiting_for_engine = False
-                return
+        self.waiting_for_engine = False
 
-    async def _retrieve(self, question: str) -> list[Passage]:
-        assert self.search is not None
-        loop = asyncio.get_running_loop()
-        result = await loop.run_in_executor(self._search_threads, self.search.search, question)
-        return [Passage(hit.text, hit.document) for hit in result.passages]
+    async def _warm_restarted(self, name: str, fresh: Engine) -> None:
+        await warm_extraction(fresh)
+        if responder := self.switchboard.responders.get(name):
+            for persona in self.switchboard.personas_on(name):
+                await warm_prompt(replace(responder, engine=fresh), persona)
 
     def _tend_worker(self) -> None:
         self._worker.keep_running()
@@ -162,8 +165,8 @@ def _open_search() -> KnowledgeSearch:
         connection.close()
 
 
-def _engine_config() -> EngineConfig:
-    return EngineConfig(
+def _engine_configs() -> dict[str, EngineConfig]:
+    default = EngineConfig(
         kind=settings.ENGINE,
         model=settings.MODEL,
         default_gpu_model=settings.DEFAULT_GPU_MODEL,
@@ -174,4 +177,8 @@ def _engine_config() -> EngineConfig:
         tokenizer=settings.TOKENIZER,
         context_tokens=settings.CONTEXT_TOKENS,
         vllm_args=settings.VLLM_ARGS,
+        speculative=settings.SPECULATIVE,
     )
+    usual = settings.DATA_DIR / "engines.toml"
+    file = Path(settings.ENGINES_FILE) if settings.ENGINES_FILE else None
+    return read_engines(default, file or (usual if usual.exists() else None))

@@ -19,10 +19,14 @@ class CannotListen(Exception):
 
 
 def serve(
-    host: str, port: int, *, on_listening: Callable[[str], None], on_ready: Callable[[str], None]
+    runtime: Runtime,
+    host: str,
+    port: int,
+    *,
+    on_listening: Callable[[str], None],
+    on_ready: Callable[[str], None],
 ) -> None:
     """Returns after a signal to stop. The callbacks get the local address."""
-    runtime = Runtime()
     starting: list[asyncio.Task[None]] = []
 
     async def start() -> None:

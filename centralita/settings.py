@@ -29,6 +29,9 @@ DEFAULT_GPU_MODEL = "Qwen/Qwen3-8B-AWQ"
 DEFAULT_CPU_MODEL = "Qwen/Qwen3-1.7B"
 FALLBACK_MODEL = env.text("CENTRALITA_FALLBACK_MODEL", "HuggingFaceTB/SmolLM2-360M-Instruct")
 CONTEXT_TOKENS = env.integer("CENTRALITA_CONTEXT_TOKENS", 4096, minimum=2048)
+SPECULATIVE = env.choice("CENTRALITA_SPECULATIVE", ["off", "ngram"])
+ENGINES_FILE = env.text("CENTRALITA_ENGINES_FILE")
+WORK_AHEAD = env.choice("CENTRALITA_WORK_AHEAD", ["on", "off"]) == "on"
 ANSWER_TOKENS = env.integer("CENTRALITA_ANSWER_TOKENS", 300, minimum=16)
 
 # Deadlines of a turn. None means the default, which follows an in-process engine's speed.
@@ -44,6 +47,7 @@ FALLBACK_EMBEDDING_MODEL = env.text(
     "CENTRALITA_FALLBACK_EMBEDDING_MODEL",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 )
+EMBEDDING_DEADLINE_S = env.seconds("CENTRALITA_EMBEDDING_DEADLINE_S") or 0.15
 QDRANT_URL = env.text("QDRANT_URL")
 QDRANT_API_KEY = env.text("QDRANT_API_KEY")
 MEDIA_ROOT = DATA_DIR / "uploads"

@@ -59,11 +59,14 @@ class Embedder:
         self.dimensions = len(self.embed_query("hola"))
 
     def embed_query(self, text: str) -> Vector:
+        return self.embed_queries([text])[0]
+
+    def embed_queries(self, texts: Sequence[str]) -> list[Vector]:
         with self._lock:
-            vector = self._model.encode_query(
-                text, normalize_embeddings=True, show_progress_bar=False
+            vectors = self._model.encode_query(
+                list(texts), normalize_embeddings=True, show_progress_bar=False
             )
-        return np.asarray(vector, dtype=np.float32)
+        return list(np.asarray(vectors, dtype=np.float32))
 
     def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
         vectors: dict[int, Vector] = {}
@@ -125,6 +128,13 @@ def reembed_stored_passages(embedder: Embedder) -> None:
         with transaction.atomic():
             for (pk, _), vector in zip(batch, vectors, strict=True):
                 stale.filter(pk=pk).update(vector=pack(vector), embedder=embedder.name)
+
+
+def use_one_thread() -> None:
+    """On a busy machine, threads that wait for each other are slower than one alone."""
+    import torch
+
+    torch.set_num_threads(1)
 
 
 def pack(vector: Vector) -> bytes:

@@ -2,12 +2,14 @@
 
 import logging
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Self
 
 from knowledge.embedding import (
     Embedder,
+    Vector,
     current_embedder,
     reembed_stored_passages,
     refused_default,
@@ -110,16 +112,31 @@ class KnowledgeSearch:
 
     def search(self, query: str, *, limit: int = 3, collection: str | None = None) -> SearchResult:
         """Never touches the database. Of a very long query, the end is used."""
-        query = clean_line(query)[-MAX_QUERY_CHARS:]
-        if limit < 1 or not self._passages or not any(map(str.isalnum, query)):
+        (vector,) = self.embed([query])
+        return self.rank(query, vector, limit=limit, collection=collection)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._passages
+
+    def embed(self, queries: Sequence[str]) -> list[Vector]:
+        """The slow half of `search`."""
+        return self._embedder.embed_queries([_usable_part(query) for query in queries])
+
+    def rank(
+        self, query: str, vector: Vector | None, *, limit: int = 3, collection: str | None = None
+    ) -> SearchResult:
+        """The quick half. With no vector, keywords answer alone."""
+        query = _usable_part(query)
+        if limit < 1 or self.is_empty or not any(map(str.isalnum, query)):
             return SearchResult(answerable=False, passages=[])
-        vector = self._embedder.embed_query(query)
         candidates = max(limit, _CANDIDATES)
         with self._lock:
             if self._closed:
                 return SearchResult(answerable=False, passages=[])
             terms = self._vocabulary.query_terms(query)
-            by_meaning = self._known(self._index.nearest(vector, candidates, collection))
+            nearest = {} if vector is None else self._index.nearest(vector, candidates, collection)
+            by_meaning = self._known(nearest)
             by_words = self._known(self._index.matching(terms, candidates, collection))
             best = _added_scores(by_meaning, by_words)[:limit]
             hits = [
@@ -184,6 +201,10 @@ class KnowledgeSearch:
 
     def _closeness(self, similarity: float) -> float:
         return (similarity - self._unrelated_similarity) / max(1 - self._unrelated_similarity, 1e-6)
+
+
+def _usable_part(query: str) -> str:
+    return clean_line(query)[-MAX_QUERY_CHARS:]
 
 
 def _added_scores(by_meaning: Scores, by_words: Scores) -> list[tuple[int, float]]:

@@ -13,6 +13,13 @@ _TURN_KEYS = (
     "cached_tokens",
     "generated_tokens",
     "messages_cut",
+    "summarised",
+    "prefix_break",
+    "keywords_only",
+    "draft_used",
+    "drafts_aborted",
+    "aborted_draft_ms",
+    "aborted_draft_tokens",
     "engine",
     "model",
     "reply",
@@ -33,6 +40,7 @@ def call_records() -> Iterator[dict[str, Any]]:
             "caller_number": call.caller_number or None,
             "simulated": call.simulated,
             "connections": call.connections,
+            "facts": call.facts,
             "transcript": [
                 {"role": utterance.role, "content": utterance.content}
                 for utterance in call.utterances.all()

@@ -21,8 +21,10 @@ class Call(models.Model):
     language = models.CharField(max_length=10)
     status = models.CharField(max_length=20, choices=Status, default=Status.ONGOING, db_index=True)
     direction = models.CharField(max_length=20, blank=True)
-    caller_number = models.CharField(max_length=50, blank=True)
+    caller_number = models.CharField(max_length=50, blank=True, db_index=True)
     variables = models.JSONField(default=dict)
+    # [{"kind", "value", "position", "revision", "confirmed"}], as read from the transcript.
+    facts = models.JSONField(default=list)
     simulated = models.BooleanField(default=False)
     started_at = models.DateTimeField(default=timezone.now, db_index=True)
     # Renewed while a socket is open, so that a call also ends when its server dies.
@@ -66,6 +68,7 @@ class Turn(models.Model):
     OUTCOMES = {
         Outcome.SPOKEN.value: _("Answered"),
         Outcome.HOLDING_LINE.value: _("Answered after a holding line"),
+        Outcome.FALLBACK.value: _("Answered by the fallback engine"),
         Outcome.APOLOGY.value: _("Apologised"),
         Outcome.REMINDER.value: _("Checked that the caller was there"),
         Outcome.SUPERSEDED.value: _("The caller spoke again"),
@@ -93,6 +96,13 @@ class Turn(models.Model):
     cached_tokens = models.PositiveIntegerField(null=True)
     generated_tokens = models.PositiveIntegerField(null=True)
     messages_cut = models.PositiveIntegerField(default=0)
+    summarised = models.BooleanField(default=False)
+    prefix_break = models.BooleanField(default=False)
+    keywords_only = models.BooleanField(default=False)
+    draft_used = models.BooleanField(default=False)
+    drafts_aborted = models.PositiveIntegerField(default=0)
+    aborted_draft_ms = models.FloatField(default=0)
+    aborted_draft_tokens = models.PositiveIntegerField(default=0)
     passages = models.JSONField(default=list)
     spans = models.JSONField(default=list)
 

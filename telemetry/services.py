@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -55,6 +56,10 @@ def replace_transcript(call_id: str, transcript: Sequence[trace.Utterance]) -> N
         Utterance(call_id=call_id, position=position, role=new.role, content=new.content)
         for position, new in enumerate(transcript[unchanged:], unchanged)
     )
+
+
+def record_facts(call_id: str, facts: list[dict[str, Any]]) -> None:
+    Call.objects.filter(pk=call_id).update(facts=facts)
 
 
 def record_turn(call_id: str, turn: trace.TurnTrace) -> None:

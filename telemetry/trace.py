@@ -11,6 +11,7 @@ from enum import StrEnum
 class Outcome(StrEnum):
     SPOKEN = "spoken"
     HOLDING_LINE = "holding_line"  # Answered, after a holding line.
+    FALLBACK = "fallback"  # Answered by the fallback engine.
     APOLOGY = "apology"
     REMINDER = "reminder"
     SUPERSEDED = "superseded"
@@ -62,16 +63,30 @@ class TurnTrace:
     cached_tokens: int | None = None
     generated_tokens: int | None = None
     messages_cut: int = 0
+    summarised: bool = False  # The cut messages left a summary.
+    prefix_break: bool = False  # Retell revised what earlier prompts had settled.
+    keywords_only: bool = False  # The embedder missed its deadline.
+    draft_used: bool = False
+    drafts_aborted: int = 0
+    aborted_draft_ms: float = 0
+    aborted_draft_tokens: int = 0
     passages: list[Passage] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
 
     def now_ms(self) -> float:
-        return round((time.perf_counter() - self.arrived_s) * 1000, 2)
+        return self._ms(time.perf_counter())
+
+    def add_span(self, name: str, start_s: float, end_s: float) -> None:
+        """From `time.perf_counter` readings. Work done ahead of the request starts before zero."""
+        self.spans.append(Span(name, self._ms(start_s), round((end_s - start_s) * 1000, 2)))
 
     @contextmanager
     def span(self, name: str) -> Iterator[None]:
-        start_ms = self.now_ms()
+        start_s = time.perf_counter()
         try:
             yield
         finally:
-            self.spans.append(Span(name, start_ms, round(self.now_ms() - start_ms, 2)))
+            self.add_span(name, start_s, time.perf_counter())
+
+    def _ms(self, reading_s: float) -> float:
+        return round((reading_s - self.arrived_s) * 1000, 2)

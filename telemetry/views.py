@@ -1,11 +1,21 @@
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from base.pages import parameter, render_list
 from telemetry.models import Call, Turn, Utterance
 from telemetry.waterfall import Waterfall
+
+_FACT_LABELS = {
+    "name": _("Name"),
+    "phone": _("Phone"),
+    "course": _("Course"),
+    "problem": _("Reason for calling"),
+    "amount": _("Amount"),
+    "date": _("Date"),
+}
 
 
 def calls_for_listing() -> QuerySet[Call]:
@@ -32,5 +42,6 @@ def call_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def call_detail(request: HttpRequest, call_id: str) -> HttpResponse:
     call = get_object_or_404(Call, pk=call_id)
-    context = {"call": call, "waterfall": Waterfall(list(call.turns.all()))}
+    facts = [(_FACT_LABELS.get(fact["kind"], fact["kind"]), fact) for fact in call.facts]
+    context = {"call": call, "facts": facts, "waterfall": Waterfall(list(call.turns.all()))}
     return render(request, "telemetry/call.html", context)

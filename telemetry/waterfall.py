@@ -15,6 +15,13 @@ SPAN_LABELS: dict[str, str | Promise] = {
     "prefill": _("Waiting for the first token"),
     "decode": _("Writing the answer"),
 }
+AHEAD_LABELS: dict[str, str | Promise] = {
+    "summary": _("Summarising old turns"),
+    "prefill_history": _("Caching the conversation"),
+    "early_retrieval": _("Searching on the words so far"),
+    "prefill_passages": _("Caching the passages"),
+    "aborted_draft": _("Drafts thrown away"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,16 +37,17 @@ class Bar:
 class Row:
     turn: Turn
     bars: list[Bar]
+    ahead_ms: list[tuple[str | Promise, float]]  # The total for each kind of work ahead.
 
 
 class Waterfall:
-    """Bars stop at the first sentence, because from then on the caller is not waiting."""
+    """Bars run from the request to the first sentence, which is when the caller waits."""
 
     legend = SPAN_LABELS.items()
 
     def __init__(self, turns: Sequence[Turn]) -> None:
         self.scale_ms = max(map(_waited_ms, turns), default=0) or 1
-        self.rows = [Row(turn, self._bars(turn)) for turn in turns]
+        self.rows = [Row(turn, self._bars(turn), _ahead_ms(turn)) for turn in turns]
         waits = [turn.first_sentence_ms for turn in turns if turn.first_sentence_ms is not None]
         self.median_first_sentence_ms = median(waits) if waits else None
         self.slowest_first_sentence_ms = max(waits, default=None)
@@ -50,19 +58,25 @@ class Waterfall:
 
     def _bars(self, turn: Turn) -> list[Bar]:
         waited_ms, percent = _waited_ms(turn), 100 / self.scale_ms
-        return [
-            Bar(
-                span["name"],
-                SPAN_LABELS.get(span["name"], span["name"]),
-                span["duration_ms"],
-                span["start_ms"] * percent,
-                max(0, min(span["duration_ms"], waited_ms - span["start_ms"])) * percent,
-            )
-            for span in turn.spans
-        ]
+        bars = []
+        for span in turn.spans:
+            if label := SPAN_LABELS.get(span["name"]):
+                start_ms = max(0, span["start_ms"])
+                end_ms = min(span["start_ms"] + span["duration_ms"], waited_ms)
+                place = start_ms * percent, max(0, end_ms - start_ms) * percent
+                bars.append(Bar(span["name"], label, span["duration_ms"], *place))
+        return bars
+
+
+def _ahead_ms(turn: Turn) -> list[tuple[str | Promise, float]]:
+    return [
+        (label, sum(durations))
+        for name, label in AHEAD_LABELS.items()
+        if (durations := [span["duration_ms"] for span in turn.spans if span["name"] == name])
+    ]
 
 
 def _waited_ms(turn: Turn) -> float:
     if turn.first_sentence_ms is not None:
         return turn.first_sentence_ms
-    return float(max((span["start_ms"] + span["duration_ms"] for span in turn.spans), default=0))
+    return float(max([0, *(span["start_ms"] + span["duration_ms"] for span in turn.spans)]))

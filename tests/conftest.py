@@ -4,7 +4,8 @@ import pytest
 
 from agents.dialogue.conversation import Persona
 from agents.dialogue.deadlines import Deadlines
-from agents.dialogue.turn import Responder
+from agents.dialogue.passages import Found
+from agents.dialogue.responder import Responder
 from telemetry.trace import Passage
 from tests.support.scripted_engine import ScriptedEngine
 
@@ -23,8 +24,8 @@ def persona():
 def responder(scripted):
     """With deadlines that no test reaches unless it shortens them."""
 
-    async def retrieve(question):
-        return [Passage("Cocina cuesta 2.050 €.", "precios.csv")]
+    async def retrieve(question, *, ahead):
+        return Found({Passage("Cocina cuesta 2.050 €.", "precios.csv"): 1.0})
 
     return Responder(scripted, retrieve, lambda: date(2026, 10, 5), 300, Deadlines(300, 300))
 

@@ -3,9 +3,13 @@
 import asyncio
 import logging
 
-from agents.engines.interface import Engine, EngineError
+from django.utils import timezone
+
+from agents.dialogue.responder import Responder
+from agents.engines.interface import EngineError
 from base.jobs import leases
 from base.jobs.models import Job
+from base.tasks import OwnedTasks
 from base.threads import DatabaseThreads
 from telemetry.models import Call
 from tickets.extraction import propose_tickets, with_overlooked, without_model
@@ -16,46 +20,80 @@ logger = logging.getLogger(__name__)
 
 MODEL_ATTEMPTS = 3
 RETRY_IN_S = 3
+# Live answers go first, but a busy line must not put a ticket off for ever.
+YIELD_FOR_S = 20
+# From the hang-up. If the model has not finished by then, the caller's own words stand in.
+TICKET_WITHIN_S = 90
+LEAST_MODEL_TIME_S = 10
+_GIVE_UP_AFTER_S = 600
+_MOST_JOBS = 100
 
 
 class Extractor:
     """A crash leaves the job to be claimed again, and storing the same tickets twice is safe."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, responder: Responder) -> None:
+        self._responder = responder
         self._database = DatabaseThreads("tickets")
-        # A remote server can hang for ever; our own engine is only ever slow.
-        self._patience_s = 900 if engine.in_process else 90
+        self._tasks = OwnedTasks()
+        self._reading = asyncio.Semaphore(max(1, responder.engine.parallel_requests // 4))
 
-    async def run_due(self) -> None:
-        while job := await self._database.run(leases.claim, EXTRACTION):
-            with leases.renewing(job):
-                await self._run(job)
+    async def start_due(self) -> None:
+        """Each job starts at once, so that its deadline runs while it waits for the model."""
+        while len(self._tasks) < _MOST_JOBS and (
+            job := await self._database.run(leases.claim, EXTRACTION)
+        ):
+            self._tasks.spawn(self._run(job))
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
 
     async def _run(self, job: Job) -> None:
-        call, lines = await self._database.run(_read_call, job.key)
-        if call is not None and any(line.role == "user" for line in lines):
-            proposals = await self._propose(job, lines, call.language)
-            if proposals is None:
+        with leases.renewing(job):
+            call, lines = await self._database.run(_read_call, job.key)
+            # A call that has reconnected asks again when it ends.
+            unread = call and not call.connected and any(line.role == "user" for line in lines)
+            if call and unread and not await self._extract(job, call, lines):
                 await self._database.run(leases.release, job, retry_in_s=RETRY_IN_S)
-                return
-            await self._database.run(store_proposals, call, lines, proposals)
-        await self._database.run(leases.finish, job)
+            else:
+                await self._database.run(leases.finish, job)
 
-    async def _propose(self, job: Job, lines: list[Line], language: str) -> list[Proposal] | None:
-        """None means try again later."""
+    async def _extract(self, job: Job, call: Call, lines: list[Line]) -> bool:
+        """False means try again later."""
+        proposals = None
         if job.attempts <= MODEL_ATTEMPTS:
-            try:
-                async with asyncio.timeout(self._patience_s):
-                    proposals = await propose_tickets(self._engine, lines, language)
-                return await asyncio.to_thread(with_overlooked, proposals, lines)
-            except EngineError as error:
-                logger.warning("Could not read call %s for tickets: %s", job.key, error)
-                if job.attempts < MODEL_ATTEMPTS:
-                    return None
-            except TimeoutError:
-                logger.warning("The model took too long to read call %s for tickets", job.key)
-        return await asyncio.to_thread(without_model, lines)
+            asking = self._tasks.spawn(self._ask_model(call, lines))
+            waited_s = (timezone.now() - call.last_seen_at).total_seconds()
+            await asyncio.wait(
+                [asking], timeout=max(TICKET_WITHIN_S - waited_s, LEAST_MODEL_TIME_S)
+            )
+            if not asking.done():
+                await self._database.run(_store_own_words, call, lines)
+            proposals = await asking
+        if proposals is not None:
+            await self._database.run(store_proposals, call, lines, proposals)
+        elif job.attempts >= MODEL_ATTEMPTS:
+            await self._database.run(_store_own_words, call, lines)
+        else:
+            return False
+        return True
+
+    async def _ask_model(self, call: Call, lines: list[Line]) -> list[Proposal] | None:
+        try:
+            await asyncio.wait_for(self._responder.traffic.lull(), YIELD_FOR_S)
+        except TimeoutError:
+            logger.info("Reading call %s for tickets beside the live calls", call.pk)
+        try:
+            async with self._reading, asyncio.timeout(_GIVE_UP_AFTER_S):
+                proposals = await propose_tickets(self._responder.engine, lines, call.language)
+        except (EngineError, TimeoutError) as error:
+            logger.warning("Could not read call %s for tickets: %r", call.pk, error)
+            return None
+        return await asyncio.to_thread(with_overlooked, proposals, lines)
+
+
+def _store_own_words(call: Call, lines: list[Line]) -> None:
+    store_proposals(call, lines, without_model(lines))
 
 
 def _read_call(call_id: str) -> tuple[Call | None, list[Line]]:

@@ -77,7 +77,7 @@ def _request(engine: Engine, lines: Sequence[Line], language: str) -> Request:
         types=", ".join(f'"{kind}"' for kind in Ticket.Type.values), language=_LANGUAGES[language]
     )
     messages = [Message("system", instructions), Message("user", "\n".join(map(_numbered, lines)))]
-    return Request(messages, _answer_tokens(engine), Priority.BACKGROUND)
+    return Request(messages, _answer_tokens(engine), Priority.BACKGROUND, cache_salt=":tickets")
 
 
 def _numbered(line: Line) -> str:

@@ -9,10 +9,10 @@ _MOST_CHARACTERS_PER_TOKEN = 8
 
 @dataclass(frozen=True)
 class Budget:
-    """In tokens. The history gets what the other parts leave."""
+    """In tokens. The shares are given for a context of 4,096, and scale with it."""
 
     context: int
-    wanted_answer: int
+    wanted_answer: int = 300
 
     @property
     def answer(self) -> int:
@@ -24,16 +24,38 @@ class Budget:
 
     @property
     def system(self) -> int:
-        return self.context // 4
+        # A small context takes its cuts from the call, not from the agent's instructions.
+        return max(600, self._share(600))
+
+    @property
+    def facts(self) -> int:
+        return self._share(350)
+
+    @property
+    def history(self) -> int:
+        return self._share(1400) - (self.system - self._share(600))
 
     @property
     def passages(self) -> int:
-        return self.context * 900 // 4096
+        return self._share(900)
+
+    # The 546 spare tokens hold these, and the template's own.
 
     @property
     def message(self) -> int:
-        """For any one stretch of speech, and for the call's details."""
-        return self.context // 12
+        """For any one stretch of speech."""
+        return self._share(280)
+
+    @property
+    def call_details(self) -> int:
+        return self._share(90)
+
+    @property
+    def memory(self) -> int:
+        return self._share(120)
+
+    def _share(self, tokens: int) -> int:
+        return self.context * tokens // 4096
 
 
 def clip(text: str, most_tokens: int, tokens: TokenCounter) -> str:

@@ -2,8 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal
 
+from agents.dialogue.facts import Facts, read_facts
+from agents.dialogue.memory import CallerMemory
 from agents.dialogue.wording import WORDING, Wording
+from agents.engines.interface import DEFAULT_ENGINE
 from telemetry.trace import Utterance
 
 
@@ -16,6 +21,7 @@ class Persona:
     language: str
     prompt: str
     greeting: str
+    engine: str = DEFAULT_ENGINE
 
     @property
     def wording(self) -> Wording:
@@ -30,21 +36,54 @@ class CallDetails:
     simulated: bool = False
 
 
-@dataclass
+@dataclass(frozen=True)
+class Compaction:
+    """The oldest messages, which the prompt no longer holds."""
+
+    messages_cut: int = 0
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """All that one side said before the other spoke."""
+
+    role: Literal["user", "assistant"]
+    text: str
+    position: int  # Of its first utterance in the transcript.
+
+
+@dataclass(frozen=True)
 class Conversation:
+    """Frozen, so that work ahead can build on one without changing the call's."""
+
     persona: Persona
     details: CallDetails = field(default_factory=CallDetails)
     transcript: Sequence[Utterance] = ()
-    # How many of the oldest messages no longer fit in the prompt.
-    messages_cut: int = 0
+    compaction: Compaction = Compaction()
+    memory: CallerMemory | None = None
+
+    @property
+    def facts(self) -> Facts:
+        return read_facts(self.transcript, self.persona.language)
 
     @property
     def question(self) -> str:
-        """What the caller has said since the agent last spoke."""
-        words: list[str] = []
-        for utterance in reversed(self.transcript):
-            if utterance.role == "agent":
-                break
+        return self.history_and_question()[1]
+
+    def history_and_question(self) -> tuple[list[Spoken], str]:
+        """The settled messages, and what the caller has said since the agent last spoke."""
+        pieces = []
+        for position, utterance in enumerate(self.transcript):
             if utterance.role == "user":
-                words.append(utterance.content.strip())
-        return " ".join(reversed(words))
+                pieces.append(Spoken("user", utterance.content.strip(), position))
+            elif utterance.role == "agent":
+                # Left in, the holding line is imitated by the model.
+                text = utterance.content.replace(self.persona.wording.holding_line, "")
+                pieces.append(Spoken("assistant", text.strip(), position))
+        history = []
+        for role, group in groupby((p for p in pieces if p.text), key=lambda piece: piece.role):
+            run = list(group)
+            history.append(Spoken(role, " ".join(piece.text for piece in run), run[0].position))
+        question = history.pop().text if history and history[-1].role == "user" else ""
+        return history, question

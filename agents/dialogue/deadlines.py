@@ -6,6 +6,7 @@ HOLDING_AFTER_S = 1.5
 APOLOGY_AFTER_S = 8.0
 # However slow the machine, a longer pause sounds like a dead line.
 _LATEST_HOLDING_LINE_S = 4.0
+_LATEST_APOLOGY_S = 30.0
 
 
 @dataclass(frozen=True)
@@ -22,5 +23,5 @@ def choose_deadlines(
     return Deadlines(
         holding_after_s or min(max(HOLDING_AFTER_S, usual_s), _LATEST_HOLDING_LINE_S),
         # The turn after a cut computes the whole history again, and others may share the engine.
-        apology_after_s or max(APOLOGY_AFTER_S, 4 * usual_s),
+        apology_after_s or min(max(APOLOGY_AFTER_S, 4 * usual_s), _LATEST_APOLOGY_S),
     )

@@ -1,26 +1,52 @@
 """Build a turn's prompt, from stable to changing, so that the engine's cache covers its start."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 
 from agents.dialogue.budget import Budget, clip
-from agents.dialogue.conversation import Conversation, Persona
+from agents.dialogue.conversation import Compaction, Conversation, Persona, Spoken
+from agents.dialogue.facts import Facts, Kind, read_facts
+from agents.dialogue.wording import Wording
 from agents.engines.interface import Message, TokenCounter
-from base.language.text import one_line
+from base.language.text import bare_words, one_line
 from telemetry.trace import Passage
 
-# A chat template's role markers, and the date and labels around the caller's words.
-_TOKENS_AROUND_A_MESSAGE = 8
-_TOKENS_OF_LABELS = 100
+_TOKENS_AROUND_A_MESSAGE = 6
+# A cut costs the engine's cache, so it goes deep enough to be rare.
+_SHARE_KEPT_BY_A_CUT = 0.3
 
 
 @dataclass(frozen=True)
 class Prompt:
     messages: list[Message]
     passages: list[Passage]
-    messages_cut: int
+    compaction: Compaction
+    question: str  # The caller's words, with which the last message ends.
+
+    @property
+    def settled(self) -> list[Message]:
+        return self.messages[:-1]
+
+    @property
+    def before_question(self) -> tuple[list[Message], str]:
+        return self.settled, self.messages[-1].content.removesuffix(self.question)
+
+    def continues(self, earlier: "Prompt") -> bool:
+        """Whether all that an earlier turn had heard still stands."""
+        count = len(earlier.settled)
+        if self.settled[:count] != earlier.settled:
+            return False
+        return all(
+            bare_words(earlier.question) in bare_words(answered.content)
+            for answered in self.settled[count : count + 1]
+        )
+
+    def asks_the_same_as(self, other: "Prompt") -> bool:
+        """Equal, the case and punctuation of the caller's words aside."""
+        same_words = bare_words(self.question) == bare_words(other.question)
+        return same_words and self.before_question == other.before_question
 
 
 def system_text(persona: Persona) -> str:
@@ -35,23 +61,24 @@ class PromptBuilder:
     tokens: TokenCounter
 
     def build(self, conversation: Conversation, found: Sequence[Passage], today: date) -> Prompt:
-        history = _spoken_messages(conversation)
-        question = history.pop().content if history and history[-1].role == "user" else ""
-        question = self._clip_speech(question)
+        history, question = conversation.history_and_question()
+        question = self._speech(question)
         passages = self._fit_passages(found)
-        cut = self._choose_cut(conversation, history)
+        cut = self.cut_needed(conversation, history)
         while True:
+            compaction = replace(conversation.compaction, messages_cut=cut)
+            last = self._turn_context(conversation, passages, today)
             messages = _join_neighbours(
                 [
-                    *self._opening(conversation, was_cut=cut > 0),
-                    *(Message(old.role, self._clip_speech(old.content)) for old in history[cut:]),
-                    Message("user", _last_message(conversation.persona, question, passages, today)),
-                ],
-                "\n",
+                    Message("system", self._system(conversation.persona)),
+                    Message("user", self._opening(conversation, history, compaction)),
+                    *(Message(old.role, self._speech(old.text)) for old in history[cut:]),
+                    Message("user", last + (question or conversation.persona.wording.nothing_said)),
+                ]
             )
             if self.tokens.count_messages(messages) <= self.budget.prompt:
-                return Prompt(messages, passages, cut)
-            # The chat template costs more than was allowed for.
+                return Prompt(messages, passages, compaction, question)
+            # Every part is full, or the chat template costs more than was allowed for.
             if cut < len(history):
                 cut = (cut + len(history) + 1) // 2
             elif passages:
@@ -59,42 +86,85 @@ class PromptBuilder:
             else:
                 raise ValueError("The model's context is too small for the agent's prompt.")
 
-    def _opening(self, conversation: Conversation, *, was_cut: bool) -> list[Message]:
+    def cut_needed(
+        self, conversation: Conversation, history: Sequence[Spoken], *, fullness: float = 1
+    ) -> int:
+        """The present cut while the history is within that share of its budget; else a new one."""
+        compaction = conversation.compaction
+        cut = min(compaction.messages_cut, len(history))
+        room = self.budget.history * fullness - self.tokens.count_text(compaction.summary)
+        used, deeper_cut = 0, len(history)
+        for position in reversed(range(cut, len(history))):
+            text = self._speech(history[position].text)
+            used += self.tokens.count_text(text) + _TOKENS_AROUND_A_MESSAGE
+            if used > room:
+                return deeper_cut
+            if used <= self.budget.history * _SHARE_KEPT_BY_A_CUT:
+                deeper_cut = position
+        return cut
+
+    def passages_fit(self, passages: Sequence[Passage]) -> bool:
+        return len(self._fit_passages(passages)) == len(passages)
+
+    def _system(self, persona: Persona) -> str:
+        """A prompt is checked when it is saved, but the model and its tokenizer can change."""
+        text = system_text(persona)
+        return clip(text, self.budget.system + self.budget.message, self.tokens)
+
+    def _opening(
+        self, conversation: Conversation, history: Sequence[Spoken], compaction: Compaction
+    ) -> str:
         """The call's details stand as a first user message, which strict templates require."""
         wording, details = conversation.persona.wording, conversation.details
         lines = [wording.outbound_call if details.direction == "outbound" else wording.inbound_call]
         if variables := "; ".join(f"{name}: {value}" for name, value in details.variables.items()):
-            lines.append(f"({self._clip_speech(variables)})")
-        if was_cut:
+            lines.append(f"({one_line(clip(variables, self.budget.call_details, self.tokens))})")
+        if cut := compaction.messages_cut:
+            end = history[cut].position if cut < len(history) else history[-1].position + 1
             lines.append(wording.earlier_turns_cut)
-        system = clip(system_text(conversation.persona), self.budget.system, self.tokens)
-        return [Message("system", system), Message("user", "\n".join(lines))]
+            kept = self._words_to_keep(conversation, end)
+            lines += [wording.said_earlier.format(words=words) for words in kept]
+            if compaction.summary:
+                lines.append(wording.summary.format(summary=compaction.summary))
+        return "\n".join(lines)
 
-    def _choose_cut(self, conversation: Conversation, history: Sequence[Message]) -> int:
-        """Keep the last cut while the rest fits. Else cut half the room: a cut costs the cache."""
-        room = (
-            self.budget.prompt
-            - self.tokens.count_messages(self._opening(conversation, was_cut=True))
-            - self.budget.passages
-            - self.budget.message
-            - _TOKENS_OF_LABELS
-        )
-        cut = min(conversation.messages_cut, len(history))
-        used, deeper_cut = 0, len(history)
-        for position in reversed(range(cut, len(history))):
-            text = self._clip_speech(history[position].content)
-            used += self.tokens.count_text(text) + _TOKENS_AROUND_A_MESSAGE
-            if used > room:
-                return deeper_cut
-            if used <= room / 2:
-                deeper_cut = position
-        return cut
+    def _words_to_keep(self, conversation: Conversation, end: int) -> list[str]:
+        """The opening problem and the latest corrections, word for word.
+
+        Only the part that was cut is read, so that later words cannot change the prefix.
+        """
+        transcript = conversation.transcript[:end]
+        facts = read_facts(transcript, conversation.persona.language)
+        problem = [fact.position for fact in facts.items if fact.kind is Kind.PROBLEM]
+        kept: dict[int, str] = {}
+        room = self.budget.facts
+        for position in dict.fromkeys([*problem, *reversed(facts.corrections)]):
+            words = self._speech(transcript[position].content)
+            room -= self.tokens.count_text(words)
+            if room < 0 and len(kept) >= 2:
+                break
+            kept[position] = words
+        return [kept[position] for position in sorted(kept)]
+
+    def _turn_context(
+        self, conversation: Conversation, passages: Sequence[Passage], today: date
+    ) -> str:
+        """Facts follow the passages: they change with the last words, and are cheap to redo."""
+        wording, facts = conversation.persona.wording, conversation.facts
+        lines = [
+            wording.today.format(weekday=wording.weekdays.split()[today.weekday()], date=today),
+            clip(_remembered(conversation, facts), self.budget.memory, self.tokens),
+            wording.documents if passages else wording.no_documents,
+            *(f"- {one_line(passage.text)}" for passage in passages),
+            clip(_facts_line(facts, wording), self.budget.facts // 2, self.tokens),
+        ]
+        return "\n".join(filter(None, lines)) + "\n\n"
 
     def _fit_passages(self, found: Sequence[Passage]) -> list[Passage]:
         kept: list[Passage] = []
         room = self.budget.passages
         for passage in found:
-            # Half a passage misleads, so only the best one is ever clipped.
+            # Half a passage misleads, so only a first one is ever clipped.
             text = passage.text if kept else clip(passage.text, room, self.tokens)
             room -= self.tokens.count_text(text)
             if room < 0:
@@ -102,37 +172,34 @@ class PromptBuilder:
             kept.append(Passage(text, passage.document))
         return kept
 
-    def _clip_speech(self, text: str) -> str:
+    def _speech(self, text: str) -> str:
         # On one line, nothing that a caller says can pass for a label or a new speaker.
         return one_line(clip(text, self.budget.message, self.tokens))
 
 
-def _spoken_messages(conversation: Conversation) -> list[Message]:
-    messages = []
-    for utterance in conversation.transcript:
-        if utterance.role == "user":
-            messages.append(Message("user", utterance.content.strip()))
-        elif utterance.role == "agent":
-            # Left in, the holding line is imitated by the model.
-            text = utterance.content.replace(conversation.persona.wording.holding_line, "")
-            messages.append(Message("assistant", text.strip()))
-    return _join_neighbours((message for message in messages if message.content), " ")
+def _remembered(conversation: Conversation, facts: Facts) -> str:
+    memory, wording = conversation.memory, conversation.persona.wording
+    names = (fact.value for fact in facts.items if fact.kind is Kind.NAME)
+    if memory is None or not memory.belongs_to(next(names, "")):
+        return ""
+    lines = [wording.open_ticket.format(ticket=ticket) for ticket in memory.open_tickets]
+    if memory.last_subject:
+        lines.append(wording.last_call.format(words=memory.last_subject))
+    return "\n".join(map(one_line, lines))
 
 
-def _join_neighbours(messages: Iterable[Message], separator: str) -> list[Message]:
+def _facts_line(facts: Facts, wording: Wording) -> str:
+    listed = "; ".join(
+        f"{wording.fact_labels[fact.kind]} "
+        + (wording.confirmed.format(value=fact.value) if fact.confirmed else fact.value)
+        for fact in facts.items
+        if fact.kind is not Kind.PROBLEM  # It is in the history, or kept when that is cut.
+    )
+    return wording.facts.format(facts=one_line(listed)) if listed else ""
+
+
+def _join_neighbours(messages: Iterable[Message]) -> list[Message]:
     return [
-        Message(role, separator.join(message.content for message in same_role))
+        Message(role, "\n".join(message.content for message in same_role))
         for role, same_role in groupby(messages, key=lambda message: message.role)
     ]
-
-
-def _last_message(persona: Persona, question: str, passages: Sequence[Passage], today: date) -> str:
-    wording = persona.wording
-    return "\n".join(
-        [
-            wording.today.format(weekday=wording.weekdays.split()[today.weekday()], date=today),
-            wording.documents if passages else wording.no_documents,
-            *(f"- {one_line(passage.text)}" for passage in passages),
-            f"{wording.caller_says} {question}" if question else wording.nothing_said,
-        ]
-    )

@@ -1,182 +1,120 @@
-"""One turn: find passages, ask the model, and speak by the sentence, within the deadlines."""
+"""One turn: settle the prompt, and take the draft if it fits or else ask the model."""
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
-from contextlib import aclosing
-from copy import copy
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing, suppress
 
-from agents.dialogue.budget import Budget
+from agents.dialogue.ahead import WorkAhead
 from agents.dialogue.conversation import Conversation
-from agents.dialogue.deadlines import Deadlines
-from agents.dialogue.prompt import PromptBuilder
-from agents.engines.interface import Delta, Engine, EngineError, Request
-from base.language.sentences import SentenceSplitter
+from agents.dialogue.generation import Generation
+from agents.dialogue.passages import Found
+from agents.dialogue.prompt import Prompt
+from agents.dialogue.responder import Responder
+from agents.dialogue.speaking import Speaker, Speech
+from agents.engines.interface import Delta, Priority
+from base.language.text import bare_words
 from base.tasks import OwnedTasks
-from telemetry.trace import Failure, Outcome, Passage, TurnTrace
+from telemetry.trace import Failure, TurnTrace
 
 logger = logging.getLogger(__name__)
 
-# A full stop is confirmed by the token after it, or by this long without one.
-_PAUSE_AFTER_FULL_STOP_S = 0.3
 _LONGEST_QUERY = 1000
-# Low, to keep figures exact, but above 0, at which models repeat themselves.
-_TEMPERATURE = 0.2
 
 
-@dataclass(frozen=True)
-class Speech:
-    text: str
-    last: bool = False
-
-
-@dataclass(frozen=True)
-class Responder:
-    """Shared by every call and chat."""
-
-    engine: Engine
-    retrieve: Callable[[str], Awaitable[Sequence[Passage]]]
-    today: Callable[[], date]
-    answer_tokens: int
-    deadlines: Deadlines = field(default_factory=Deadlines)
-
-    @property
-    def budget(self) -> Budget:
-        # A remote engine may learn its context only once its server is up.
-        return Budget(self.engine.context_tokens, self.answer_tokens)
-
-    @property
-    def prompts(self) -> PromptBuilder:
-        return PromptBuilder(self.budget, self.engine.tokens)
-
-    def reply(self, conversation: Conversation, trace: TurnTrace) -> AsyncGenerator[Speech, None]:
-        """Always ends with a `last` item. Closing it aborts the request in the engine."""
-        return _Turn(self, conversation, trace).speak()
-
-
-class _Turn:
-    def __init__(self, responder: Responder, conversation: Conversation, trace: TurnTrace) -> None:
-        self.responder = responder
-        self.live_conversation = conversation
-        self.conversation = copy(conversation)  # The transcript moves on while we answer.
-        self.trace = trace
-        self.splitter = SentenceSplitter()
-        # The model's text, then None when it has finished or a Failure when it cannot.
-        self.output: asyncio.Queue[Delta | Failure | None] = asyncio.Queue()
-        self.truncated = False
+class Turn:
+    def __init__(
+        self,
+        responder: Responder,
+        conversation: Conversation,
+        ahead: WorkAhead,
+        trace: TurnTrace,
+        on_prompt: Callable[[Prompt, TurnTrace], None],
+    ) -> None:
+        self._responder = responder
+        self._conversation = conversation
+        self._ahead = ahead
+        self._prepared = ahead.hand_over(conversation)
+        self._trace = trace
+        self._on_prompt = on_prompt
+        self._tasks = OwnedTasks()
+        self._generation: Generation | None = None
+        self._started = asyncio.Event()
 
     async def speak(self) -> AsyncGenerator[Speech, None]:
-        trace, deadlines = self.trace, self.responder.deadlines
-        trace.question = self.conversation.question[-_LONGEST_QUERY:]
-        trace.engine, trace.model = self.responder.engine.name, self.responder.engine.model
-        clock = asyncio.get_running_loop().time
-        tasks = OwnedTasks()
-        tasks.spawn(self._generate())
+        responder, trace = self._responder, self._trace
+        trace.question = self._conversation.question[-_LONGEST_QUERY:]
+        trace.engine, trace.model = responder.engine.name, responder.engine.model
+        wording = self._conversation.persona.wording
+        speaker = Speaker(self._next_output, wording, responder.deadlines, trace)
+        self._tasks.spawn(self._start())
         try:
-            due = clock() + deadlines.holding_after_s
-            while True:
-                sentences, ended = await self._next_sentences(due)
-                for sentence in sentences:
-                    if trace.first_sentence_ms is None:
-                        trace.first_sentence_ms = trace.now_ms()
-                    yield self._say(sentence)
-                if ended:
-                    break
-                if not sentences:
-                    if trace.reply:
-                        trace.failure = Failure.TIMEOUT
-                        break
-                    trace.holding_line_ms = trace.now_ms()
-                    yield self._say(self.conversation.persona.wording.holding_line)
-                due = clock() + deadlines.apology_after_s
-            yield self._conclude()
+            async with aclosing(speaker.speak()) as speeches:
+                async for speech in speeches:
+                    yield speech
         finally:
-            await tasks.cancel()
+            self._discard_draft()
+            if not self._started.is_set():
+                self._ahead.add_costs_to(trace)
+            if self._generation is not None:
+                self._generation.abort()
+                self._generation.add_to(trace)
+            await self._tasks.cancel()
 
-    async def _next_sentences(self, due: float) -> tuple[list[str], bool]:
-        """Sentences, and whether the answer has ended. Neither, if the deadline came first."""
-        while True:
-            finished = self.splitter.looks_finished
-            pause = asyncio.get_running_loop().time() + _PAUSE_AFTER_FULL_STOP_S
-            try:
-                async with asyncio.timeout_at(min(due, pause) if finished else due):
-                    item = await self.output.get()
-            except TimeoutError:
-                return (self.splitter.flush() if finished else []), False
-            if isinstance(item, Delta):
-                self.truncated = item.truncated
-                if sentences := self.splitter.feed(item.text):
-                    return sentences, False
-                continue
-            self.trace.failure = item
-            # Half a sentence is worth saying only if the model has given nothing better.
-            cut_short = item is not None or (
-                self.truncated and self.trace.first_sentence_ms is not None
-            )
-            return (self.splitter.flush() if finished or not cut_short else []), True
+    async def _next_output(self) -> Delta | Failure | None:
+        await self._started.wait()
+        return await self._generation.output.get() if self._generation else Failure.ERROR
 
-    def _conclude(self) -> Speech:
-        trace = self.trace
-        if trace.first_sentence_ms is None:
-            trace.failure = trace.failure or Failure.EMPTY
-        if trace.failure:
-            trace.outcome = Outcome.APOLOGY
-            return self._say(self.conversation.persona.wording.apology, last=True)
-        trace.outcome = Outcome.SPOKEN if trace.holding_line_ms is None else Outcome.HOLDING_LINE
-        return Speech("", last=True)
-
-    def _say(self, text: str, *, last: bool = False) -> Speech:
-        self.trace.reply = f"{self.trace.reply} {text}".lstrip()
-        return Speech(text, last)
-
-    async def _generate(self) -> None:
+    async def _start(self) -> None:
         try:
-            await self._stream(await self._request())
-        except Exception as error:
-            expected = isinstance(error, EngineError)
-            logger.error("The model gave no answer: %s", error, exc_info=not expected)
-            self.output.put_nowait(Failure.ERROR)
-        else:
-            self.output.put_nowait(None)
+            prompt = await self._final_prompt()
+            self._generation = await self._take_draft(prompt) or Generation(
+                self._responder, self._conversation.persona, prompt, Priority.LIVE, self._tasks
+            )
+        except Exception:
+            logger.exception("Could not build the prompt")
+        self._ahead.add_costs_to(self._trace)
+        self._started.set()
 
-    async def _request(self) -> Request:
-        responder, trace = self.responder, self.trace
-        found: Sequence[Passage] = ()
-        if trace.question:
+    async def _final_prompt(self) -> Prompt:
+        trace, prepared, found = self._trace, self._prepared, None
+        if trace.question and bare_words(self._conversation.question) != prepared.words:
+            self._discard_draft()
             with trace.span("retrieval"):
-                try:
-                    found = await responder.retrieve(trace.question)
-                except Exception:
-                    logger.exception("Search failed; answering without the documents")
+                found = await self._search()
+            trace.keywords_only = found.keywords_only
         with trace.span("prompt"):
-            prompt = await asyncio.to_thread(
-                responder.prompts.build, self.conversation, found, responder.today()
+            prompt = await self._responder.prompt_for(
+                self._conversation, prepared.passages, found, final=True
             )
         trace.passages = prompt.passages
-        trace.messages_cut = max(0, prompt.messages_cut - self.conversation.messages_cut)
-        self.live_conversation.messages_cut = prompt.messages_cut
-        return Request(prompt.messages, responder.budget.answer, temperature=_TEMPERATURE)
+        self._ahead.keep(prompt)
+        self._on_prompt(prompt, trace)
+        return prompt
 
-    async def _stream(self, request: Request) -> None:
-        trace = self.trace
-        async with aclosing(self.responder.engine.stream(request)) as deltas:
-            with trace.span("prefill"):
-                async for delta in deltas:
-                    self._receive(delta)
-                    if delta.text.strip():
-                        trace.first_token_ms = trace.now_ms()
-                        break
-                else:
-                    return
-            with trace.span("decode"):
-                async for delta in deltas:
-                    self._receive(delta)
+    async def _search(self) -> Found:
+        try:
+            return await self._responder.retrieve(self._trace.question, ahead=False)
+        except Exception:
+            logger.exception("Search failed; answering without it")
+            return Found({})
 
-    def _receive(self, delta: Delta) -> None:
-        for name, count in vars(delta.usage).items():
-            if count is not None:
-                setattr(self.trace, name, count)
-        if delta.text or delta.truncated:
-            self.output.put_nowait(delta)
+    async def _take_draft(self, prompt: Prompt) -> Generation | None:
+        draft = self._prepared.draft
+        if draft is not None and draft.usable and draft.prompt.asks_the_same_as(prompt):
+            self._responder.traffic.promote(draft.task)
+            # Only a live request can go to the fallback engine, so a silent draft is given up.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._responder.deadlines.holding_after_s):
+                    await draft.begun.wait()
+            if draft.usable and draft.first_token_s is not None:
+                self._prepared.draft = None
+                self._trace.draft_used = True
+                return draft
+        self._discard_draft()
+        return None
+
+    def _discard_draft(self) -> None:
+        if self._prepared.draft is not None:
+            self._ahead.discard(self._prepared.draft)
+            self._prepared.draft = None

@@ -6,7 +6,7 @@ import time
 from contextlib import aclosing
 
 from agents.dialogue.conversation import Conversation, Persona
-from agents.dialogue.turn import Responder
+from agents.dialogue.responder import Responder
 from agents.engines.interface import Engine, Message, Priority, Request
 from telemetry.trace import Utterance
 
@@ -18,8 +18,8 @@ _FIRST_SENTENCE_TOKENS = 35
 async def warm_prompt(responder: Responder, persona: Persona) -> None:
     """Cache what every call of this agent starts with."""
     start = Conversation(persona, transcript=[Utterance("agent", persona.greeting)])
-    prompt = await asyncio.to_thread(responder.prompts.build, start, [], responder.today())
-    await responder.engine.prefill(prompt.messages, Priority.AHEAD)
+    prompt = await responder.prompt_for(start)
+    await responder.engine.prefill(prompt.messages, Priority.AHEAD, persona.slug)
 
 
 async def measure_usual_turn_s(engine: Engine) -> float:

@@ -1,5 +1,6 @@
 """The agent's fixed words. They follow the agent's language, not that of the pages."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
@@ -14,12 +15,19 @@ class Wording:
     inbound_call: str
     outbound_call: str
     earlier_turns_cut: str
+    said_earlier: str
+    summary: str
+    summarise: str
     nothing_said: str
     today: str
     weekdays: str
     documents: str
     no_documents: str
-    caller_says: str
+    last_call: str
+    open_ticket: str
+    facts: str
+    fact_labels: Mapping[str, str]
+    confirmed: str
 
 
 WORDING = {
@@ -36,12 +44,28 @@ WORDING = {
         inbound_call="(Empieza la llamada.)",
         outbound_call="(Empieza la llamada, que has hecho tú.)",
         earlier_turns_cut="(Se omite el principio de la conversación.)",
+        said_earlier="Antes dijo: «{words}»",
+        summary="Resumen de lo anterior: {summary}",
+        summarise=(
+            "(Nota interna.) Resume en una frase, en JSON, lo que la persona ha pedido hasta ahora "
+            "y lo que queda pendiente. No añadas nada."
+        ),
         nothing_said="(No ha dicho nada más.)",
         today="Hoy es {weekday} {date:%d/%m/%Y}.",
         weekdays="lunes martes miércoles jueves viernes sábado domingo",
         documents="Documentos:",
         no_documents="Ningún documento trata de esto.",
-        caller_says="La persona dice:",
+        last_call="En su última llamada dijo: «{words}»",
+        open_ticket="Tiene abierta la petición {ticket}",
+        facts="Datos que ha dado: {facts}.",
+        fact_labels={
+            "name": "nombre",
+            "phone": "teléfono",
+            "course": "ciclo",
+            "amount": "importe",
+            "date": "fecha",
+        },
+        confirmed="{value} (confirmado)",
     ),
     "en": Wording(
         holding_line="One moment, please.",
@@ -57,11 +81,21 @@ WORDING = {
         inbound_call="(The call begins.)",
         outbound_call="(The call begins. You made it.)",
         earlier_turns_cut="(The start of the conversation is left out.)",
+        said_earlier="Earlier they said: “{words}”",
+        summary="Summary of the earlier part: {summary}",
+        summarise=(
+            "(Internal note.) Summarise in one sentence, in JSON, what the caller has asked for so "
+            "far and what is still open. Add nothing."
+        ),
         nothing_said="(They have said nothing more.)",
         today="Today is {weekday} {date:%Y-%m-%d}.",
         weekdays="Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
         documents="Documents:",
         no_documents="No document covers this.",
-        caller_says="The caller says:",
+        last_call="On their last call they said: “{words}”",
+        open_ticket="They have an open request, {ticket}",
+        facts="Details that they have given: {facts}.",
+        fact_labels={kind: kind for kind in ("name", "phone", "course", "amount", "date")},
+        confirmed="{value} (confirmed)",
     ),
 }

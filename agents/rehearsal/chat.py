@@ -6,8 +6,9 @@ from typing import Any
 from asgiref.sync import async_to_sync
 from django.contrib.sessions.backends.base import SessionBase
 
-from agents.dialogue.conversation import Conversation
-from agents.dialogue.turn import Responder
+from agents.dialogue.conversation import Compaction, Conversation
+from agents.dialogue.dialogue import Dialogue
+from agents.dialogue.responder import Responder
 from agents.models import Agent
 from telemetry.trace import TurnTrace, Utterance
 
@@ -35,7 +36,7 @@ class Chat:
         conversation = Conversation(
             self._agent.persona,
             transcript=[*transcript, Utterance("user", words)],
-            messages_cut=sum(turn["messages_cut"] for turn in self.turns),
+            compaction=Compaction(sum(turn["messages_cut"] for turn in self.turns)),
         )
         trace = TurnTrace(len(self.turns) + 1)
         # From a view's thread this runs on the server's loop, where the engine lives.
@@ -51,6 +52,8 @@ class Chat:
 
 
 async def _run_turn(responder: Responder, conversation: Conversation, trace: TurnTrace) -> None:
-    async with aclosing(responder.reply(conversation, trace)) as speeches:
+    dialogue = Dialogue(responder, conversation)
+    async with aclosing(dialogue.reply(trace)) as speeches:
         async for _ in speeches:
             pass
+    await dialogue.close()

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from agents.models import Agent
 from agents.rehearsal.chat import Chat
-from agents.switchboard import responder_of
+from agents.switchboard import responder_for, responders_of
 from agents.views import may_edit
 from base.language.text import storable
 
@@ -18,7 +18,7 @@ _LONGEST_MESSAGE = 2000
 def say(request: HttpRequest, slug: str) -> HttpResponse:
     agent = get_object_or_404(Agent, slug=slug)
     words = storable(request.POST.get("words", "")).strip()
-    responder = responder_of(request)
+    responder = responder_for(agent.engine, responders_of(request))
     if not 0 < len(words) <= _LONGEST_MESSAGE:
         problem = _("Write a message of up to %(limit)d characters.") % {"limit": _LONGEST_MESSAGE}
     elif responder is None:

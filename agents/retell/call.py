@@ -2,13 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Protocol
 
 from agents.dialogue.conversation import CallDetails, Conversation
-from agents.dialogue.turn import Responder
+from agents.dialogue.dialogue import Dialogue
+from agents.dialogue.memory import CallerMemory
 from agents.retell import frames
 from base.language.sentences import split_sentences
 from base.tasks import OwnedTasks
@@ -16,6 +17,8 @@ from telemetry.trace import Outcome, TurnTrace, Utterance
 
 # After a reconnect Retell may repeat an unanswered request, or say nothing and wait.
 WAIT_FOR_REPEAT_S = 1.0
+# The transcript changes with every word, far more often than it is worth storing.
+_STORE_TRANSCRIPT_AFTER_S = 1.0
 
 
 class Socket(Protocol):
@@ -44,17 +47,28 @@ class _Answer:
 
 class LiveCall:
     def __init__(
-        self, conversation: Conversation, responder: Responder, record: CallRecord, *, greeted: bool
+        self,
+        dialogue: Dialogue,
+        record: CallRecord,
+        recall: Callable[[CallDetails], Awaitable[CallerMemory | None]],
+        *,
+        greeted: bool,
     ) -> None:
-        self.conversation = conversation
-        self._responder = responder
+        self._dialogue = dialogue
         self._record = record
+        self._recall = recall
+        self._recalling: asyncio.Task[None] | None = None
+        self._unstored: asyncio.TimerHandle | None = None
         self._greeted = greeted
         self._sockets: list[Socket] = []  # Oldest first.
         self._tasks = OwnedTasks()
         self._answer: _Answer | None = None
         self._answering: asyncio.Task[None] | None = None
         self._alone_since_s = time.monotonic()
+
+    @property
+    def conversation(self) -> Conversation:
+        return self._dialogue.conversation
 
     @property
     def connected(self) -> bool:
@@ -66,12 +80,15 @@ class LiveCall:
 
     async def attach(self, socket: Socket) -> None:
         greeting = "" if self._greeted else self.conversation.persona.greeting
+        greeting = " ".join(split_sentences(greeting))
         self._greeted = True
         self._sockets.append(socket)
         self._record.connected()
         self._resume_unanswered()
         await socket.send_frame(frames.Config())
-        await socket.send_frame(frames.Response(0, " ".join(split_sentences(greeting)), True))
+        await socket.send_frame(frames.Response(0, greeting, True))
+        if greeting:
+            self._dialogue.said(greeting)
 
     def detach(self, socket: Socket) -> None:
         if socket not in self._sockets:
@@ -79,7 +96,9 @@ class LiveCall:
         self._sockets.remove(socket)
         if not self._sockets:
             self._stop_answering(Outcome.DISCONNECTED)
+            self._dialogue.pause()
             self._alone_since_s = time.monotonic()
+            self._store_transcript()
             self._record.disconnected()
         elif self._answer and self._answer.socket is socket:
             self._resume_unanswered()
@@ -91,20 +110,30 @@ class LiveCall:
                 echo = int(time.time() * 1000) if timestamp is None else timestamp
                 await socket.send_frame(frames.Ping(echo))
             case frames.Details(details):
-                self.conversation.details = details
+                self._dialogue.update(details=details)
                 self._record.details(details)
+                if self._recalling is None and details.caller_number:
+                    self._recalling = self._tasks.spawn(self._load_memory(details))
             case frames.Update(transcript):
                 if not self._overtaken(socket):
                     self._replace_transcript(transcript)
             case frames.ResponseRequest():
                 if self._is_newest(socket, frame):
                     self._replace_transcript(frame.transcript)
+                    self._store_transcript()
                     self._start_answering(socket, frame)
 
     async def close(self) -> None:
         for socket in list(self._sockets):
             self.detach(socket)
         await self._tasks.cancel()
+        await self._dialogue.close()
+
+    async def _load_memory(self, details: CallDetails) -> None:
+        if memory := await self._recall(details):
+            self._dialogue.update(memory=memory)
+            if not self.connected:
+                self._dialogue.pause()
 
     def _overtaken(self, socket: Socket) -> bool:
         """Whether Retell has since sent a request on a newer socket."""
@@ -120,8 +149,16 @@ class LiveCall:
     def _replace_transcript(self, transcript: Sequence[Utterance]) -> None:
         # A frame without one must not erase what was said.
         if transcript and transcript != self.conversation.transcript:
-            self.conversation.transcript = transcript
-            self._record.transcript(transcript)
+            self._dialogue.update(transcript=transcript)
+            self._unstored = self._unstored or asyncio.get_running_loop().call_later(
+                _STORE_TRANSCRIPT_AFTER_S, self._store_transcript
+            )
+
+    def _store_transcript(self) -> None:
+        if self._unstored is not None:
+            self._unstored.cancel()
+            self._unstored = None
+            self._record.transcript(self.conversation.transcript)
 
     def _start_answering(self, socket: Socket, request: frames.ResponseRequest) -> None:
         self._stop_answering(Outcome.SUPERSEDED)
@@ -152,9 +189,10 @@ class LiveCall:
             trace.outcome = Outcome.REMINDER
             trace.reply = self.conversation.persona.wording.reminder
             answer.complete = True
+            self._dialogue.said(trace.reply)
             await answer.socket.send_frame(frames.Response(response_id, trace.reply, True))
             return
-        async with aclosing(self._responder.reply(self.conversation, trace)) as speeches:
+        async with aclosing(self._dialogue.reply(trace)) as speeches:
             async for speech in speeches:
                 answer.complete = speech.last
                 # Retell joins the pieces as they are, so the spaces are ours to supply.

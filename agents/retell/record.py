@@ -1,12 +1,13 @@
 """Queue what happens in a call for the record's writer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 
 from django.utils import timezone
 
 from agents.dialogue.conversation import CallDetails, Persona
+from agents.dialogue.facts import read_facts
 from telemetry import services
 from telemetry.trace import TurnTrace, Utterance
 from telemetry.writer import Writer
@@ -45,7 +46,11 @@ class QueuedRecord:
         self.writer.submit(write, replaces=("details", self.call_id))
 
     def transcript(self, transcript: Sequence[Utterance]) -> None:
-        write = partial(services.replace_transcript, self.call_id, transcript)
+        def write() -> None:
+            services.replace_transcript(self.call_id, transcript)
+            facts = read_facts(transcript, self.persona.language)
+            services.record_facts(self.call_id, [asdict(fact) for fact in facts.items])
+
         self.writer.submit(write, replaces=("transcript", self.call_id))
 
     def turn(self, trace: TurnTrace) -> None:

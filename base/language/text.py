@@ -5,6 +5,7 @@ import unicodedata
 
 # PostgreSQL refuses NUL, and no database can encode half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_WORD = re.compile(r"\w+(?:(?<=\d)[.,:/-](?=\d)\w+)*|[€$%@+]")
 
 
 def storable(text: str) -> str:
@@ -13,6 +14,11 @@ def storable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def bare_words(text: str) -> str:
+    """Without case and punctuation, which a recogniser adds late. "1,50" is still not "150"."""
+    return " ".join(_WORD.findall(text.casefold()))
 
 
 def folded(text: str) -> str:

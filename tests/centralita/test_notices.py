@@ -2,22 +2,21 @@ from types import SimpleNamespace
 
 import pytest
 
-from agents.engines.loading import LoadedEngine
 from centralita.pages import frame
 
 
 @pytest.fixture
-def notices(rf, scripted, responder):
-    def notices(**state):
-        running = {
-            "ready": True,
-            "waiting_for_engine": False,
-            "switchboard": SimpleNamespace(responder=responder),
-            "loaded": LoadedEngine(scripted),
-            "search": None,
-        }
+def notices(rf, responder):
+    def notices(*, degraded=False, instead_of=None):
+        engine = SimpleNamespace(model="org/small", degraded=degraded)
+        runtime = SimpleNamespace(
+            waiting_for_engine=False,
+            switchboard=SimpleNamespace(responders={"default": responder}),
+            pool=SimpleNamespace(engines={"default": engine}, instead_of=instead_of or {}),
+            search=None,
+        )
         request = rf.get("/")
-        request.scope = {"runtime": SimpleNamespace(**running | state)}
+        request.scope = {"runtime": runtime}
         return frame(request)["notices"]
 
     return notices
@@ -27,10 +26,11 @@ def test_a_healthy_server_shows_no_notice(notices):
     assert notices() == []
 
 
-def test_a_fallback_model_is_named_on_every_page(notices, scripted):
-    (notice,) = notices(loaded=LoadedEngine(scripted, instead_of="org/big"))
-    assert "org/big could not be downloaded" in notice
+def test_a_fallback_model_is_named_on_every_page(notices):
+    assert notices(instead_of={"default": "org/big"}) == [
+        "org/big could not be downloaded, so the agents use the weaker org/small."
+    ]
 
 
-def test_a_dead_engine_is_reported(notices):
-    assert notices(ready=False) == ["The model has stopped. Ask IT to restart Centralita."]
+def test_a_failing_engine_is_reported(notices):
+    assert "A model is failing." in notices(degraded=True)[0]

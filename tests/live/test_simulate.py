@@ -35,7 +35,7 @@ async def test_lines_can_be_piped_in(school, script):
     output = school.run("simulate", "--agent=alex", "--words-per-minute=0", stdin="Fees?").stdout
     assert "Caller: Fees?" in output
     assert script.DEFAULT in output
-    assert await eventually(lambda: script.streams("The caller says: Fees?"))
+    assert await eventually(lambda: script.streams("Fees?"))
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ class Asked:
     kind: str  # stream, prefill or json
     aborted: bool = False
     over: bool = False
+    priority: int | None = None
+    cache_salt: str = ""
 
     @property
     def text(self):
@@ -34,6 +36,9 @@ class Script:
 
     answers: dict = field(default_factory=dict)
     extract: object = lambda text: {"requests": []}
+    summary: object = "Pregunta por las cuotas."
+    prefills_held: Hold | None = None
+    json_held: Hold | None = None
     asked: list[Asked] = field(default_factory=list)
 
     DEFAULT = "Con mucho gusto."
@@ -47,7 +52,12 @@ class Script:
         return next(matches, [self.DEFAULT])
 
     def json_for(self, asked, schema):
+        if "summary" in schema["properties"]:
+            return Crash if self.summary is Crash else {"summary": self.summary}
         return self.extract(asked.text) if "requests" in schema["properties"] else {"ready": True}
+
+    def prefills(self):
+        return [asked for asked in self.asked if asked.kind == "prefill"]
 
     def streams(self, words=""):
         return [a for a in self.asked if a.kind == "stream" and a.text.endswith(words)]

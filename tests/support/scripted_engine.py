@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import jsonschema
 
-from agents.engines.interface import Delta, EngineError, Usage
+from agents.engines.interface import Delta, EngineError, Request, Usage
 from tests.support.script import Crash, Hold, Script, Truncated
 
 
@@ -22,6 +22,7 @@ class ThreeLetterTokens:
 
 class ScriptedEngine:
     name, model, in_process, alive = "scripted", "script", True, True
+    parallel_requests = 1
 
     def __init__(self, context_tokens=4096):
         self.script = Script()
@@ -29,15 +30,14 @@ class ScriptedEngine:
         self.context_tokens = context_tokens
 
     async def stream(self, request):
-        asked = self._note(request.messages, request.max_tokens, "stream")
-        usage = Usage(self.tokens.count_messages(request.messages), cached_tokens=7)
+        asked = self._note(request, "stream")
+        usage = Usage(self.tokens.count_messages(request.messages), 7, 1)
         asked.aborted = True
         try:
             for piece in self.script.pieces(asked):
                 await asyncio.sleep(0)
                 if isinstance(piece, Hold):
-                    while not piece.is_set():  # noqa: ASYNC110 - threads set it too.
-                        await asyncio.sleep(0.005)
+                    await released(piece)
                 elif piece is Crash:
                     raise EngineError("The script crashed.")
                 elif piece is Truncated:
@@ -48,12 +48,14 @@ class ScriptedEngine:
         finally:
             asked.over = True
 
-    async def prefill(self, messages, priority):
-        self._note(messages, 1, "prefill").over = True
+    async def prefill(self, messages, priority, cache_salt=""):
+        asked = self._note(Request(messages, 1, priority, cache_salt=cache_salt), "prefill")
+        await self._wait(asked, self.script.prefills_held)
         return Usage(self.tokens.count_messages(messages))
 
     async def generate_json(self, request, schema):
-        asked = self._note(request.messages, request.max_tokens, "json")
+        asked = self._note(request, "json")
+        await self._wait(asked, self.script.json_held)
         answer = self.script.json_for(asked, schema)
         if answer is Crash:
             raise EngineError("The script crashed.")
@@ -63,6 +65,22 @@ class ScriptedEngine:
     async def close(self):
         pass
 
-    def _note(self, messages, max_tokens, kind):
-        assert self.tokens.count_messages(messages) + max_tokens <= self.context_tokens
-        return self.script.note([asdict(message) for message in messages], kind)
+    async def _wait(self, asked, hold):
+        asked.aborted = True
+        try:
+            await released(hold)
+            asked.aborted = False
+        finally:
+            asked.over = True
+
+    def _note(self, request, kind):
+        prompt_tokens = self.tokens.count_messages(request.messages)
+        assert prompt_tokens + request.max_tokens <= self.context_tokens
+        asked = self.script.note([asdict(message) for message in request.messages], kind)
+        asked.priority, asked.cache_salt = request.priority, request.cache_salt
+        return asked
+
+
+async def released(hold):
+    while hold is not None and not hold.is_set():  # noqa: ASYNC110 - threads set it too.
+        await asyncio.sleep(0.005)

@@ -1,11 +1,16 @@
+import asyncio
+
 import pytest
 from asgiref.sync import async_to_sync
 
+from agents.engines.interface import Priority
 from base.jobs.models import Job
+from base.tasks import OwnedTasks
 from telemetry.models import Call
 from telemetry.services import replace_transcript
 from telemetry.trace import Utterance
-from tests.support.script import Crash
+from tests.support.script import Crash, Hold
+from tests.support.waiting import PATIENCE_S, eventually
 from tickets import after_call
 from tickets.after_call import Extractor
 from tickets.models import Ticket
@@ -21,19 +26,27 @@ def request(lines, kind, summary):
     return {"lines": lines, "type": kind, "priority": "normal", "summary": summary}
 
 
+async def run_jobs(extractor):
+    async with asyncio.timeout(PATIENCE_S):
+        while await Job.objects.aexists():
+            await extractor.start_due()
+            await asyncio.sleep(0.01)
+
+
 @pytest.fixture
-def hang_up(scripted, monkeypatch):
+def hang_up(scripted, responder, monkeypatch):
     """The caller's lines stand at 0, 2, 4..., each followed by the agent."""
     monkeypatch.setattr(after_call, "RETRY_IN_S", 0)
-    Call.objects.create(call_id="call", language="es", caller_number="+34000000001")
+    Call.objects.create(
+        call_id="call", language="es", caller_number="+34000000001", connected=False
+    )
 
     def hang_up(*said, model=(), agent="De acuerdo."):
         lines = [each for s in said for each in (Utterance("user", s), Utterance("agent", agent))]
         replace_transcript("call", lines)
         scripted.script.extract = model if callable(model) else lambda _: {"requests": list(model)}
         request_extraction("call")
-        async_to_sync(Extractor(scripted).run_due)()
-        assert not Job.objects.exists()
+        async_to_sync(run_jobs)(Extractor(responder))
         return list(Ticket.objects.order_by("pk"))
 
     return hang_up
@@ -120,3 +133,40 @@ def test_a_long_call_is_read_whole_in_parts_that_fit(hang_up, scripted):
     read = "".join(asked.text for asked in scripted.script.asked)
     assert all(f"Pregunta {number}." in read for number in range(100))
     assert (ticket.cited_positions, ticket.flags) == ({200}, [])
+
+
+@pytest.fixture
+def ended_call(monkeypatch):
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    Call.objects.create(
+        call_id="call", language="es", caller_number="+34000000001", connected=False
+    )
+    replace_transcript("call", [Utterance("user", COMPLAINT)])
+    request_extraction("call")
+
+
+async def test_an_engine_that_is_never_idle_only_delays_a_ticket(
+    ended_call, responder, monkeypatch
+):
+    monkeypatch.setattr(after_call, "YIELD_FOR_S", 0.05)
+    live = responder.traffic.start(asyncio.Event().wait(), Priority.LIVE, calls := OwnedTasks())
+    await run_jobs(Extractor(responder))
+    assert (Ticket.objects.count(), live.done()) == (1, False)
+    assert responder.engine.script.asked[0].priority is Priority.BACKGROUND
+    await calls.cancel()
+
+
+async def test_own_words_stand_in_until_a_late_model_has_finished(
+    ended_call, responder, monkeypatch
+):
+    monkeypatch.setattr(after_call, "TICKET_WITHIN_S", 0)
+    monkeypatch.setattr(after_call, "LEAST_MODEL_TIME_S", 0)
+    script = responder.engine.script
+    script.json_held = Hold()
+    script.extract = lambda text: {"requests": [request([0], "complaint", "Reclama: comedor.")]}
+    extractor = Extractor(responder)
+    await extractor.start_due()
+    assert codes(await eventually(Ticket.objects.first)) == ["model_failed"]
+    script.json_held.set()
+    await run_jobs(extractor)
+    assert [(t.summary, t.flags) for t in Ticket.objects.all()] == [("Reclama: comedor.", [])]

@@ -90,9 +90,7 @@ class Command(DatabaseCommand):
     def _conclude(self, report: Report, server_url: str) -> None:
         if report.disconnection_reason == OPEN_FAILED:
             raise CommandError(
-                _(
-                    "No call could be opened at %(url)s. Start the server and wait until it is ready."
-                )
+                _("No call could be opened at %(url)s. Is the server running, and ready?")
                 % {"url": server_url}
             )
         self._print(

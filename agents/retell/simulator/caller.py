@@ -16,6 +16,7 @@ NO_ANSWER = "inactivity"
 
 _PAUSE_BEFORE_REQUEST_S = 0.3
 _WORDS_BEFORE_INTERRUPTING = 3
+_MISHEAR_EVERY = 7
 _PATIENCE_S = 120
 
 
@@ -49,6 +50,7 @@ class SimulatedCall:
         *,
         caller_number: str = "",
         words_per_minute: float = 170,
+        partial_transcripts: bool = True,
         on_exchange: Callable[[Exchange], None] = lambda exchange: None,
     ) -> None:
         """With no number it is a web call. At 0 words a minute, speech takes no time."""
@@ -64,11 +66,17 @@ class SimulatedCall:
             call["call_type"] = "web_call"
         self._line = Line(f"{agent_url}/{self.report.call_id}", call, self._on_response)
         self._word_s = 60 / words_per_minute if words_per_minute else 0
+        self._partial_transcripts = partial_transcripts
         self._on_exchange = on_exchange
+        self._words_heard = 0
         self._transcript: list[dict[str, str]] = []
         self._asked_at = 0.0
         self._more_text = asyncio.Event()
         self._can_interrupt = asyncio.Event()
+
+    @property
+    def pong_ms(self) -> list[float]:
+        return self._line.pong_ms
 
     async def play(self, steps: Iterable[Step] | AsyncIterable[Step]) -> Report:
         report, line = self.report, self._line
@@ -111,11 +119,19 @@ class SimulatedCall:
         words = text.split()
         for count in range(1, len(words) + 1):
             await asyncio.sleep(self._word_s)
-            # A recogniser adds capitals and punctuation once the phrase is over.
-            utterance["content"] = " ".join(w.strip("¿?¡!.,;:") for w in words[:count]).lower()
-            await self._update(**({"turntaking": "user_turn"} if count == 1 else {}))
+            if self._partial_transcripts:
+                utterance["content"] = self._recognised(words[:count])
+                await self._update(**({"turntaking": "user_turn"} if count == 1 else {}))
         await asyncio.sleep(_PAUSE_BEFORE_REQUEST_S if self._word_s else 0)
         utterance["content"] = text
+
+    def _recognised(self, words: list[str]) -> str:
+        """No capitals or punctuation yet, and now and then a wrong word that is revised next."""
+        heard = [word.strip("¿?¡!.,;:").lower() for word in words]
+        self._words_heard += 1
+        if self._words_heard % _MISHEAR_EVERY == 0 and len(heard[-1]) > 3:
+            heard[-1] = heard[-1][:-2]
+        return " ".join(heard)
 
     def _expect_reply(self, caller_words: str) -> int:
         exchange = Exchange(len(self.report.exchanges), caller_words)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from base.commands import DatabaseCommand
 from base.staff.services import FIRST_USERNAME, create_first_user
-from centralita.runtime import CannotStart
+from centralita.runtime import CannotStart, Runtime
 
 
 class Command(DatabaseCommand):
@@ -26,7 +26,7 @@ class Command(DatabaseCommand):
         self.password = create_first_user()
         self._print_password()
         try:
-            serve(host, port, on_listening=self._listening, on_ready=self._ready)
+            serve(Runtime(), host, port, on_listening=self._listening, on_ready=self._ready)
         except CannotListen:
             raise CommandError(
                 _("Cannot listen on %(host)s, port %(port)d. Choose another with --host or --port.")

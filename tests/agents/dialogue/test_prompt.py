@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agents.dialogue.budget import Budget
-from agents.dialogue.conversation import CallDetails, Conversation, Persona
+from agents.dialogue.conversation import CallDetails, Compaction, Conversation, Persona
 from agents.dialogue.prompt import PromptBuilder
 from telemetry.trace import Passage, Utterance
 from tests.support.scripted_engine import ThreeLetterTokens
@@ -40,12 +40,12 @@ def test_the_settled_part_only_grows_except_at_rare_cuts_of_many_turns():
     said, cut, previous, cuts = [("agent", "Hola.")], 0, [], []
     for turn in range(120):
         said.append(("user", f"Pregunta número {turn} sobre el ciclo de cocina y sus horarios."))
-        prompt = build(*said, messages_cut=cut)
-        if prompt.messages_cut == cut:
+        prompt = build(*said, compaction=Compaction(cut))
+        if prompt.compaction.messages_cut == cut:
             assert prompt.messages[: len(previous)] == previous
         else:
-            cuts.append(prompt.messages_cut - cut)
-        previous, cut = prompt.messages[:-1], prompt.messages_cut
+            cuts.append(prompt.compaction.messages_cut - cut)
+        previous, cut = prompt.messages[:-1], prompt.compaction.messages_cut
         said.append(("agent", f"Respuesta número {turn}, con los datos que usted ha pedido."))
     assert 2 <= len(cuts) <= 6
     assert min(cuts) > 20
@@ -104,7 +104,7 @@ def test_any_transcript_fits_and_alternates(context, said, passages, variable, c
         builder=builder,
         passages=[Passage(text, "a.txt") for text in passages],
         details=CallDetails(variables={"x": variable}),
-        messages_cut=cut,
+        compaction=Compaction(cut),
     ).messages
     exchanges = (len(messages) - 2) // 2
     assert [m.role for m in messages] == ["system", *["user", "assistant"] * exchanges, "user"]

@@ -6,6 +6,7 @@ import pytest
 
 from agents.dialogue.conversation import Conversation
 from agents.dialogue.deadlines import Deadlines, choose_deadlines
+from agents.dialogue.dialogue import Dialogue
 from agents.dialogue.wording import WORDING
 from telemetry.trace import TurnTrace, Utterance
 from tests.support.script import Crash, Hold, Truncated
@@ -21,9 +22,10 @@ def trace():
 @pytest.fixture
 def reply(responder, persona, trace):
     def start(*pieces, **changes):
+        responder.works_ahead = False
         responder.engine.script.answers["¿Precio?"] = pieces
         conversation = Conversation(persona, transcript=[Utterance("user", "¿Precio?")])
-        return aclosing(replace(responder, **changes).reply(conversation, trace))
+        return aclosing(Dialogue(replace(responder, **changes), conversation).reply(trace))
 
     return start
 
@@ -73,7 +75,7 @@ async def test_a_stall_after_a_sentence_ends_in_an_apology(reply):
 
 
 async def test_a_hung_search_ends_in_an_apology(reply):
-    async def never(question):
+    async def never(question, *, ahead):
         await asyncio.Event().wait()
 
     assert await spoken(reply(retrieve=never, deadlines=Deadlines(0.01, 0.01))) == [
@@ -83,7 +85,7 @@ async def test_a_hung_search_ends_in_an_apology(reply):
 
 
 async def test_a_failed_search_still_gets_an_answer(reply, scripted):
-    async def broken(question):
+    async def broken(question, *, ahead):
         raise OSError
 
     assert await spoken(reply("No lo sé.", retrieve=broken)) == ["No lo sé."]
@@ -108,11 +110,12 @@ async def test_a_broken_answer_is_never_silence(reply, trace, pieces, said, fail
 
 async def test_a_cut_is_recorded_once(responder, persona):
     exchange = [Utterance("agent", "Dígame usted. " * 5), Utterance("user", "Otra pregunta. " * 5)]
-    conversation = Conversation(persona, transcript=exchange * 200)
+    responder.works_ahead = False
+    dialogue = Dialogue(responder, Conversation(persona, transcript=exchange * 200))
     first, second = TurnTrace(1), TurnTrace(2)
     for trace in (first, second):
-        await spoken(aclosing(responder.reply(conversation, trace)))
-    assert first.messages_cut == conversation.messages_cut > 300
+        await spoken(aclosing(dialogue.reply(trace)))
+    assert first.messages_cut == dialogue.conversation.compaction.messages_cut > 300
     assert second.messages_cut == 0
 
 
@@ -122,7 +125,7 @@ async def test_a_cut_is_recorded_once(responder, persona):
         (None, None, None, (1.5, 8)),
         (None, None, 0.3, (1.5, 8)),
         (None, None, 3, (3, 12)),
-        (None, None, 20, (4, 80)),
+        (None, None, 20, (4, 30)),
         (1, 5, 20, (1, 5)),
     ],
 )

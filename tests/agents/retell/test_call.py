@@ -3,10 +3,12 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from agents.dialogue.conversation import Conversation
+from agents.dialogue.conversation import CallDetails, Conversation
+from agents.dialogue.dialogue import Dialogue
+from agents.dialogue.memory import CallerMemory
 from agents.retell import call as call_module
 from agents.retell.call import LiveCall
-from agents.retell.frames import Config, Ping, Response, ResponseRequest, Update
+from agents.retell.frames import Config, Details, Ping, Response, ResponseRequest, Update
 from telemetry.trace import Utterance
 from tests.support.script import Hold, Script
 from tests.support.waiting import eventually
@@ -29,8 +31,15 @@ class Socket:
 
 class Record:
     def __init__(self):
-        self.turns, self.transcripts, self.hang_ups = [], [], 0
+        self.turns, self.transcripts, self.recalled, self.hang_ups = [], [], [], 0
         self.turn, self.transcript = self.turns.append, self.transcripts.append
+
+    async def recall(self, details):
+        self.recalled.append(details.caller_number)
+        return CallerMemory("Lucía Ferrer", "Me cobraron dos veces.")
+
+    def details(self, details):
+        pass
 
     def connected(self):
         pass
@@ -55,7 +64,9 @@ def script(scripted):
 
 @pytest.fixture
 async def call(persona, responder, record):
-    call = LiveCall(Conversation(persona), responder, record, greeted=False)
+    call = LiveCall(
+        Dialogue(responder, Conversation(persona)), record, record.recall, greeted=False
+    )
     yield call
     await call.close()
     assert asyncio.all_tasks() == {asyncio.current_task()}
@@ -146,7 +157,7 @@ async def test_a_reminder_needs_no_model_unless_a_question_is_open(call, attach,
     socket = await attach()
     await call.receive(socket, ResponseRequest(1, (Utterance("agent", "Hola."),), reminder=True))
     assert await socket.answer(1) == persona.wording.reminder
-    assert script.asked == []
+    assert script.streams() == []
     await call.receive(socket, ResponseRequest(2, said("¿Precio?"), reminder=True))
     assert await socket.answer(2) == Script.DEFAULT
 
@@ -160,3 +171,25 @@ async def test_every_request_leaves_a_trace_even_if_it_never_started(call, attac
     await call.close()
     outcomes = [(trace.response_id, trace.outcome) for trace in record.turns]
     assert outcomes == [(1, "superseded"), (2, "disconnected")]
+
+
+async def test_memory_is_loaded_once_and_used_only_after_the_name(call, attach, record, script):
+    for socket in (await attach(), await attach()):
+        await call.receive(socket, Details(CallDetails("inbound", "+34000000001")))
+    await eventually(lambda: call.conversation.memory)
+    lines = ["Hola", "Me llamo Lucía Gómez", "Me llamo Lucía Ferrer"]
+    for response_id, words in enumerate(lines, 1):
+        await call.receive(socket, ResponseRequest(response_id, said(words)))
+        await socket.answer(response_id)
+    assert record.recalled == ["+34000000001"]
+    assert ["dos veces" in asked.text for asked in script.streams()] == [False, False, True]
+
+
+async def test_a_hang_up_aborts_the_draft_and_stores_the_last_words(call, attach, record, script):
+    script.answers["cuánto cuesta"] = [Hold()]
+    socket = await attach()
+    await call.receive(socket, Update(said("cuánto cuesta")))
+    (draft,) = await eventually(script.streams)
+    call.detach(socket)
+    await eventually(lambda: draft.over)
+    assert (draft.aborted, record.transcripts[-1]) == (True, said("cuánto cuesta"))

@@ -9,11 +9,13 @@ from asgiref.sync import sync_to_async
 from asgiref.testing import ApplicationCommunicator
 from django.db import OperationalError
 
+from agents.dialogue.passages import Found
 from agents.models import Agent
 from agents.retell.consumer import RetellConsumer
 from agents.switchboard import Switchboard
 from telemetry.writer import Writer
 from tests.support.retell import Retell
+from tests.support.scripted_engine import ScriptedEngine
 from tests.support.waiting import PATIENCE_S, eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -38,8 +40,8 @@ def agent():
 @pytest.fixture
 async def switchboard(responder):
     writer = Writer()
-    switchboard = Switchboard(writer, after_call=lambda call_id: None)
-    switchboard.responder = responder
+    switchboard = Switchboard(writer, after_call=lambda call_id: None, recall=lambda *_: None)
+    switchboard.responders = {"default": responder}
     yield switchboard
     await switchboard.close()
     writer.close()
@@ -68,12 +70,12 @@ async def dial(switchboard, agent):
 async def test_pongs_do_not_wait_for_a_blocked_search(dial, switchboard, responder):
     searching, release = threading.Event(), threading.Event()
 
-    async def blocked(question):
+    async def blocked(question, *, ahead):
         searching.set()
         await asyncio.to_thread(release.wait)
-        return []
+        return Found({})
 
-    switchboard.responder = replace(responder, retrieve=blocked)
+    responder.retrieve = blocked
     busy, other = await dial("busy"), await dial("other")
     await busy.ask(1, "¿Precio?")
     await eventually(searching.is_set)
@@ -104,20 +106,32 @@ async def test_a_known_agent_answers_while_the_database_fails(
     def fail(**lookups):
         raise OperationalError
 
-    await switchboard.warm_prompts(responder)
+    await switchboard.warm_prompts(switchboard.responders)
     monkeypatch.setattr(Agent.objects, "filter", fail)
     assert await (await dial("call")).ping()
 
 
 async def test_calls_are_refused_until_the_engine_is_warm(dial, switchboard):
-    switchboard.responder = None
+    switchboard.responders = {}
     assert await dial("call") is None
 
 
 async def test_only_new_and_edited_prompts_are_warmed(switchboard, responder, agent):
-    await switchboard.warm_prompts(responder)
-    await switchboard.warm_prompts(responder)
+    await switchboard.warm_prompts(switchboard.responders)
+    await switchboard.warm_prompts(switchboard.responders)
     await Agent.objects.aupdate(prompt="Eres otra.")
-    await switchboard.warm_prompts(responder)
+    await switchboard.warm_prompts(switchboard.responders)
     starts = [asked.text.splitlines()[0] for asked in responder.engine.script.asked]
     assert starts == ["Eres Aitana.", "Eres otra."]
+
+
+async def test_an_agent_answers_on_its_own_engine_or_else_the_default(dial, switchboard, responder):
+    other = replace(responder, engine=ScriptedEngine())
+    switchboard.responders |= {"large": other}
+    for engine in ("large", "removed"):
+        await Agent.objects.aupdate(engine=engine)
+        retell = await dial(engine)
+        await retell.ask(1, engine)
+        await retell.answer(1)
+    assert other.engine.script.streams("large")
+    assert responder.engine.script.streams("removed")

@@ -1,0 +1,93 @@
+"""One call's conversation: it follows the transcript, works ahead, and answers when asked."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Any
+
+from agents.dialogue.ahead import WorkAhead
+from agents.dialogue.conversation import Conversation
+from agents.dialogue.prompt import Prompt
+from agents.dialogue.responder import Responder
+from agents.dialogue.speaking import Speech
+from agents.dialogue.turn import Turn
+from base.language.text import bare_words
+from telemetry.trace import TurnTrace, Utterance
+
+
+class Dialogue:
+    def __init__(self, responder: Responder, conversation: Conversation) -> None:
+        self.conversation = conversation
+        self._responder = responder
+        self._ahead = WorkAhead(responder, lambda compaction: self._set(compaction=compaction))
+        self._turn: Turn | None = None
+        self._last_prompt: Prompt | None = None
+        self._last_compaction = conversation.compaction
+        # The transcript as it will be once the agent has finished saying its last reply.
+        self._expected: Sequence[Utterance] = ()
+
+    def update(self, **changes: Any) -> None:
+        """Change the conversation's fields, and work ahead on the result."""
+        self._set(**changes)
+        if self._responder.works_ahead and self._turn is None:
+            self._ahead.follow(self._looking_ahead())
+
+    def said(self, text: str) -> None:
+        """The agent is about to speak `text`, which the transcript will show word by word."""
+        self._expect(self.conversation.transcript, text)
+
+    async def reply(self, trace: TurnTrace) -> AsyncGenerator[Speech, None]:
+        """Always ends with a `last` item. Closing it aborts the request in the engine."""
+        asked = self.conversation
+        turn = self._turn = Turn(self._responder, asked, self._ahead, trace, self._note_prompt)
+        try:
+            async with aclosing(turn.speak()) as speeches:
+                async for speech in speeches:
+                    if speech.last:
+                        self._turn = None
+                        self._expect(asked.transcript, trace.reply)
+                    yield speech
+        finally:
+            if self._turn is turn:
+                self._turn = None
+
+    def pause(self) -> None:
+        """Abort the work ahead: nobody is on the line."""
+        self._ahead.stop()
+
+    async def close(self) -> None:
+        await self._ahead.close()
+
+    def _set(self, **changes: Any) -> None:
+        self.conversation = replace(self.conversation, **changes)
+
+    def _expect(self, transcript: Sequence[Utterance], reply: str) -> None:
+        self._expected = (*transcript, Utterance("agent", reply))
+        self.update()
+
+    def _looking_ahead(self) -> Conversation:
+        """While the agent is partway through its reply, the conversation with all of it."""
+        if self._expected:
+            *asked, reply = self._expected
+            now = self.conversation.transcript
+            before, since = now[: len(asked)], now[len(asked) :]
+            if (
+                _bare(before[-1:]) == _bare(asked[-1:])
+                and all(utterance.role == "agent" for utterance in since)
+                and _bare([reply]).startswith(_bare(since))
+            ):
+                return replace(self.conversation, transcript=(*before, reply))
+        return self.conversation
+
+    def _note_prompt(self, prompt: Prompt, trace: TurnTrace) -> None:
+        before, now = self._last_compaction, prompt.compaction
+        trace.messages_cut = max(0, now.messages_cut - before.messages_cut)
+        trace.summarised = now.summary != before.summary
+        if self._last_prompt is not None and not trace.messages_cut:
+            trace.prefix_break = not prompt.continues(self._last_prompt)
+        self._last_prompt, self._last_compaction = prompt, now
+        self._set(compaction=now)
+
+
+def _bare(utterances: Sequence[Utterance]) -> str:
+    return bare_words(" ".join(utterance.content for utterance in utterances))

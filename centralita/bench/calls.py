@@ -1,0 +1,94 @@
+"""Play calls against a rig, and join the caller's clock with the server's traces."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from agents.dialogue.wording import WORDING
+from agents.retell.simulator.caller import SimulatedCall
+from agents.retell.simulator.script import Step, parse_script
+from centralita.bench.rig import Rig
+
+SCRIPT = parse_script(Path(__file__).with_name("call.txt").read_text(encoding="utf-8"))
+WORDS_PER_MINUTE = 170
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Played:
+    calls: list[SimulatedCall]
+    # A trace with `turn`, and with `first_sentence_ms` by the caller's clock.
+    turns: list[Figures]
+
+    @property
+    def dropped(self) -> int:
+        reports = (call.report for call in self.calls)
+        return sum(r.disconnection_reason != "user_hangup" or r.reconnections > 0 for r in reports)
+
+    @property
+    def unanswered(self) -> int:
+        return sum(len(call.report.exchanges) - 1 for call in self.calls) - len(self.turns)
+
+    def percentile(self, key: str, percent: float, first: int = 1, last: int = 30) -> float | None:
+        values = (turn[key] for turn in self.turns if first <= turn["turn"] <= last)
+        return percentile([value for value in values if value is not None], percent)
+
+
+def percentile(values: Sequence[float], percent: float) -> float | None:
+    return round(float(np.percentile(values, percent)), 1) if values else None
+
+
+def play(
+    rig: Rig,
+    design: str,
+    scripts: Sequence[Sequence[Step]],
+    *,
+    paced: bool = True,
+    partials: bool = True,
+    spread_s: float = 0,
+) -> Played:
+    """A call for each script, all at once, their starts spread evenly over `spread_s`."""
+    calls = [
+        SimulatedCall(
+            rig.socket_url(design),
+            words_per_minute=WORDS_PER_MINUTE if paced else 0,
+            partial_transcripts=partials,
+        )
+        for _ in scripts
+    ]
+
+    async def one(number: int) -> None:
+        await asyncio.sleep(spread_s * number / len(calls))
+        await calls[number].play(_until_an_apology(calls[number], scripts[number]))
+
+    async def together() -> None:
+        await asyncio.gather(*map(one, range(len(calls))))
+        await asyncio.sleep(1)  # The record is written behind the calls.
+
+    asyncio.run(together())
+    traces = rig.turns()
+    return Played(calls, [turn for call in calls for turn in _answered(call, traces)])
+
+
+def rotations(count: int, turns: int) -> list[list[Step]]:
+    """Different stretches of the script, so that simultaneous calls do not share their words."""
+    return [(SCRIPT * 2)[start * 7 % len(SCRIPT) :][:turns] for start in range(count)]
+
+
+def _until_an_apology(call: SimulatedCall, steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        if sum(WORDING["es"].apology in each.agent for each in call.report.exchanges) >= 2:
+            return  # The model's context is full, or it is down.
+        yield step
+
+
+def _answered(call: SimulatedCall, traces: dict[str, list[Figures]]) -> Iterator[Figures]:
+    for trace in traces.get(call.report.call_id, []):
+        heard_ms = call.report.exchanges[trace["response_id"]].first_speech_ms
+        if trace["first_sentence_ms"] is not None and heard_ms is not None:
+            kept = {key: value for key, value in trace.items() if key != "passages"}
+            yield kept | {"turn": trace["response_id"], "first_sentence_ms": heard_ms}

@@ -1,0 +1,28 @@
+"""What `bench` runs in a process of its own, on a scratch data folder."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import django
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "centralita.settings"
+    django.setup()
+
+    from django.core.management import call_command
+
+    from centralita.bench import kept_passages, runtime
+
+    call_command("migrate", verbosity=0)
+    match sys.argv[1:]:
+        case ["serve", *options]:
+            runtime.serve_designs(tickets="--tickets" in options)
+        case ["passages", folder]:
+            print(json.dumps(kept_passages.measure(Path(folder))))
+
+
+if __name__ == "__main__":
+    main()

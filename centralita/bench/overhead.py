@@ -1,0 +1,58 @@
+"""Our own code's share, measured with a model that takes no time."""
+
+import asyncio
+import logging
+
+from agents.retell.simulator.caller import SimulatedCall
+from centralita.bench.calls import SCRIPT, Figures, percentile, play, rotations
+from centralita.bench.rig import Rig
+
+logger = logging.getLogger(__name__)
+
+_BATCH = 10
+
+
+def own_time(rig: Rig, turns: int) -> Figures:
+    """By the caller's clock, so the socket and the model's HTTP are counted as ours."""
+    logger.info("Timing our own share of a turn")
+    cold = play(rig, "ours", [SCRIPT[:turns]], paced=False, partials=False)
+    talked = play(rig, "ours", rotations(3, min(turns, 10)), spread_s=8)
+    drafted = [turn["first_sentence_ms"] for turn in talked.turns if turn["draft_used"]]
+    return {
+        "p95_ms": cold.percentile("first_sentence_ms", 95),
+        "turns": len(cold.turns),
+        "with_draft_p95_ms": percentile(drafted, 95),
+        "turns_with_draft": len(drafted),
+    }
+
+
+def many_calls(rig: Rig, calls: int, turns: int) -> Figures:
+    logger.info("Playing %d calls at once", calls)
+    played = play(rig, "ours", rotations(calls, min(turns, 10)), spread_s=10)
+    return {
+        "calls": calls,
+        "dropped": played.dropped,
+        "turns": len(played.turns),
+        "unanswered": played.unanswered,
+        "drafts_used": sum(turn["draft_used"] for turn in played.turns),
+        "keywords_only": sum(turn["keywords_only"] for turn in played.turns),
+        "first_sentence_p95_ms": played.percentile("first_sentence_ms", 95),
+        "pong_p99_ms": percentile([ms for call in played.calls for ms in call.pong_ms], 99),
+    }
+
+
+def memory(rig: Rig, calls: int) -> Figures:
+    """The server's resident memory, after each tenth of many short calls."""
+    logger.info("Playing %d short calls", calls)
+
+    async def short_calls(count: int) -> None:
+        for done in range(0, count, _BATCH):
+            scripts = rotations(min(_BATCH, count - done), turns=3)
+            url = rig.socket_url("ours")
+            await asyncio.gather(*(SimulatedCall(url, words_per_minute=0).play(s) for s in scripts))
+
+    samples = []
+    for tenth in range(1, 11):
+        asyncio.run(short_calls(calls // 10))
+        samples.append({"calls": tenth * (calls // 10), "resident_mib": rig.resident_mib()})
+    return {"samples": samples}

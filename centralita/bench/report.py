@@ -1,0 +1,118 @@
+"""Hold the figures against the targets, and print both."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from centralita.bench.calls import Figures
+from centralita.bench.model_parts import LABELS
+
+
+@dataclass(frozen=True)
+class Target:
+    figure: str
+    target: str
+    measured: str
+    met: bool
+
+
+def targets(results: Figures) -> list[Target]:
+    """Only those whose figures were measured."""
+    return [*_design_targets(results.get("designs", {})), *_overhead_targets(results)]
+
+
+def render(results: Figures) -> str:
+    tables = []
+    if designs := results.get("designs"):
+        keys = ("first_token_ms", "first_sentence_ms", "prompt_tokens", "cached_tokens")
+        head = [
+            "Medians of turns 8-30",
+            "First token, ms",
+            "First sentence, ms",
+            "Prompt",
+            "Cached",
+        ]
+        rows = [
+            [LABELS[name], *(row[key] for key in keys), row["turns_answered"]]
+            for name, row in designs.items()
+        ]
+        tables.append(_table([*head, "Turns answered"], rows))
+        if ours := designs.get("ours"):
+            keys = ("draft_used", "drafts_aborted", "aborted_draft_ms", "aborted_draft_tokens")
+            head = ["Drafts used", "Aborted", "Their time, ms", "Their tokens"]
+            tables.append(_table(head, [[ours[key] for key in keys]]))
+    if prefix := results.get("prefix"):
+        keys = ("first_token_ms", "prompt_tokens", "cached_tokens", "answered")
+        head = ["16 requests at once", "Median first token, ms", "Prompt", "Cached", "Answered"]
+        rows = [[name, *(row[key] for key in keys)] for name, row in prefix.items()]
+        tables.append(_table(head, rows))
+    if ramp := results.get("capacity"):
+        rows = [list(step.values()) for step in ramp["steps"]]
+        tables.append(_table(["Calls at once", "First sentence p95, ms", "Dropped"], rows))
+        tables.append(f"Capacity within {ramp['target_ms']:.0f} ms: {ramp['calls']}")
+    if kept := results.get("passages"):
+        rows = [
+            [name, f"{kept[f'{name}_recall']:.3f}", f"{kept[f'{name}_passages']:.1f}"]
+            for name in ("final_words", "kept")
+        ]
+        tables.append(_table(["Passages", "Hold the answer", "Mean number"], rows))
+    if checked := targets(results):
+        rows = [[t.figure, t.target, t.measured, "met" if t.met else "MISSED"] for t in checked]
+        tables.append(_table(["Figure", "Target", "Measured", "Result"], rows))
+    return "\n\n".join([*tables, *results["notes"]])
+
+
+def _design_targets(designs: Figures) -> Iterator[Target]:
+    for figure, ours, other, key, times in (
+        ("First token against (1)", "ours", "ollama-window", "first_token_ms", 20),
+        ("First token against (3)", "ours", "appended", "first_token_ms", 4),
+        ("First sentence against (1)", "ours", "ollama-window", "first_sentence_ms", 6),
+        ("First token, (4) against (2)", "ours-no-partials", "window", "first_token_ms", 2),
+    ):
+        fast, slow = (designs.get(name, {}).get(key) for name in (ours, other))
+        if fast and slow:
+            yield Target(figure, f"{times}x faster", f"{slow / fast:.1f}x", slow / fast >= times)
+    for figure, key in (("First token", "first_token_ms"), ("First sentence", "first_sentence_ms")):
+        early, late = (designs.get("ours", {}).get(f"{when}_{key}") for when in ("early", "late"))
+        if early and late:
+            yield Target(
+                f"{figure}, turns 21-30 against 2-10",
+                "1.3x, or 50 ms more",
+                f"{late / early:.2f}x, {late - early:+.0f} ms",
+                late <= max(1.3 * early, early + 50),
+            )
+
+
+def _overhead_targets(results: Figures) -> Iterator[Target]:
+    own, many = results.get("own_time", {}), results.get("many_calls", {})
+    at_once = f"{many.get('calls')} calls"
+    for figure, value, limit in (
+        ("Our own time, p95", own.get("p95_ms"), 50),
+        ("Our own time with a draft, p95", own.get("with_draft_p95_ms"), 10),
+        (f"{at_once}: first sentence, p95", many.get("first_sentence_p95_ms"), 250),
+        (f"{at_once}: pong, p99", many.get("pong_p99_ms"), 50),
+    ):
+        if value is not None:
+            yield Target(figure, f"under {limit} ms", f"{value:.1f} ms", value < limit)
+    if many:
+        yield Target(f"{at_once}: dropped", "none", str(many["dropped"]), not many["dropped"])
+    if samples := results.get("memory", {}).get("samples"):
+        # The first calls fill bounded caches, so flat means the second half.
+        middle, last = samples[len(samples) // 2 - 1], samples[-1]
+        yield Target(
+            f"Memory, call {middle['calls']} to {last['calls']}",
+            "flat (within 1%)",
+            f"{middle['resident_mib']:.0f} to {last['resident_mib']:.0f} MiB",
+            last["resident_mib"] <= 1.01 * middle["resident_mib"],
+        )
+
+
+def _table(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """Markdown, which also reads well in a terminal."""
+    cells = [list(head), *([_cell(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:,.0f}" if isinstance(value, float) else str(value)

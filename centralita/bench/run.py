@@ -1,0 +1,102 @@
+"""Run the chosen parts of the benchmark, each on the servers that it needs."""
+
+import os
+import platform
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+
+from agents.engines.vllm.installation import installed_build
+from base.hub import LocalModel, choose_model, fetch_model
+from centralita.bench import model_parts, overhead, rig
+from centralita.bench.calls import Figures
+
+MODEL_PARTS = ("designs", "prefix", "capacity")
+# About two sentences. Without a limit, a small model rambles for most of the call.
+_ANSWER_TOKENS = "64"
+# So that "everything appended" runs until the model's own context is full.
+_LONG_CONTEXT = "32768"
+
+
+@dataclass(frozen=True)
+class Plan:
+    parts: Sequence[str]
+    designs: Sequence[str]
+    turns: int
+    calls_at_once: int
+    calls_in_all: int
+    target_ms: float
+    questions: Path | None
+    log: Path
+
+
+def run(plan: Plan, record: Callable[[Figures], None]) -> None:
+    """`record` gets each part's figures as they come, so that a late failure loses none."""
+    record({"machine": f"{platform.machine()}, {os.cpu_count()} cores"})
+    with tempfile.TemporaryDirectory(prefix="centralita-bench-") as name:
+        scratch = Path(name)
+        if set(plan.parts) & set(MODEL_PARTS):
+            _on_the_model(plan, scratch, record)
+        if "overhead" in plan.parts:
+            _without_a_model(plan, scratch, record)
+        if plan.questions is not None:
+            record({"passages": rig.kept_passages(scratch / "passages", plan.questions, plan.log)})
+
+
+def _on_the_model(plan: Plan, scratch: Path, record: Callable[[Figures], None]) -> None:
+    model = None if settings.ENGINE == "openai" else _weights()
+    variables = {"CENTRALITA_ANSWER_TOKENS": _ANSWER_TOKENS}
+    if model is not None:
+        variables |= {"CENTRALITA_MODEL": model.name, "CENTRALITA_CONTEXT_TOKENS": _LONG_CONTEXT}
+    designs = list(plan.designs) if "designs" in plan.parts else []
+    with ExitStack() as servers:
+        if "ollama-window" in designs:
+            if model is not None and (program := shutil.which("ollama")):
+                ollama = rig.ollama_server(program, model.path, scratch / "ollama", plan.log)
+                (file := scratch / "engines.toml").write_text(
+                    f'[ollama]\nkind = "openai"\nmodel = "bench"\ncontext_tokens = 4096\n'
+                    f"url = '{servers.enter_context(ollama)}'\ntokenizer = '{model.path}'\n"
+                )
+                variables["CENTRALITA_ENGINES_FILE"] = str(file)
+            else:
+                designs.remove("ollama-window")
+                record(
+                    {"notes": ["(1) was left out: it needs local weights and `ollama` on PATH."]}
+                )
+        server = servers.enter_context(
+            rig.centralita_server(scratch / "model", plan.log, variables)
+        )
+        record({"model": model.name if model else settings.MODEL})
+        if designs:
+            record({"designs": model_parts.compare_designs(server, designs, plan.turns)})
+        if "prefix" in plan.parts:
+            record({"prefix": model_parts.shared_prefix(server)})
+        if "capacity" in plan.parts:
+            record({"capacity": model_parts.capacity(server, plan.target_ms)})
+
+
+def _without_a_model(plan: Plan, scratch: Path, record: Callable[[Figures], None]) -> None:
+    with rig.instant_model_server(plan.log) as url:
+        variables = {
+            "CENTRALITA_ENGINE": "openai",
+            "CENTRALITA_ENGINE_URL": url,
+            "CENTRALITA_ENGINE_API_KEY": "",
+            "CENTRALITA_MODEL": "instant",
+            # Counting tokens is part of our time, so it is done with a real tokenizer.
+            "CENTRALITA_TOKENIZER": str(fetch_model(settings.FALLBACK_MODEL, weights=False).path),
+        }
+        with rig.centralita_server(scratch / "instant", plan.log, variables, "--tickets") as server:
+            record({"own_time": overhead.own_time(server, plan.turns)})
+            record({"many_calls": overhead.many_calls(server, plan.calls_at_once, plan.turns)})
+            record({"memory": overhead.memory(server, plan.calls_in_all)})
+
+
+def _weights() -> LocalModel:
+    on_gpu = settings.ENGINE != "transformers" and installed_build() == "gpu"
+    default = settings.DEFAULT_GPU_MODEL if on_gpu else settings.DEFAULT_CPU_MODEL
+    return choose_model(named=settings.MODEL, default=default, fallback=settings.FALLBACK_MODEL)

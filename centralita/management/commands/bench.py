@@ -1,0 +1,62 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from base.hub import ModelUnavailable
+from centralita.bench import chart, report
+from centralita.bench.calls import SCRIPT, Figures
+from centralita.bench.model_parts import LABELS
+from centralita.bench.rig import BenchFailed
+from centralita.bench.run import MODEL_PARTS, Plan, run
+
+_PARTS = [*MODEL_PARTS, "overhead"]
+
+
+class Command(BaseCommand):
+    help = "Measure speed beside the alternatives, on servers and data of its own."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--parts", nargs="*", choices=_PARTS, default=_PARTS)
+        add("--designs", nargs="+", choices=list(LABELS), default=list(LABELS))
+        add("--turns", type=_positive, default=len(SCRIPT))
+        add("--calls-at-once", type=_positive, default=50)
+        add("--calls-in-all", type=_positive, default=1000, help="For the memory figure.")
+        add("--target-ms", type=_positive, default=1500, help="Capacity's first sentence, p95.")
+        add("--questions", type=Path, help="An XQuAD folder: also measure the kept passages.")
+        add("--output", type=Path, default=Path("bench-results"), help="A folder.")
+        add("--json", action="store_true", help="Print the JSON instead of the tables.")
+
+    def handle(self, *args: Any, output: Path, **options: Any) -> None:
+        questions = options["questions"]
+        if questions and not (questions / "questions.es.jsonl").is_file():
+            raise CommandError(f"{questions} has no questions.es.jsonl.")
+        results: Figures = {"notes": []}
+
+        def record(figures: Figures) -> None:
+            results.update(figures)
+            results["targets"] = [asdict(target) for target in report.targets(results)]
+            text = json.dumps(results, ensure_ascii=False, indent=1)
+            (output / "bench.json").write_text(text, encoding="utf-8")
+            if "designs" in figures:
+                (output / "bench.svg").write_text(chart.draw(figures["designs"]))
+
+        chosen = {name: options[name] for name in Plan.__dataclass_fields__ if name != "log"}
+        try:
+            output.mkdir(parents=True, exist_ok=True)
+            run(Plan(**chosen, log=output / "servers.log"), record)
+        except (BenchFailed, ModelUnavailable, OSError) as error:
+            raise CommandError(error) from None
+        self.stdout.write(json.dumps(results) if options["json"] else report.render(results))
+        self.stderr.write(f"The figures and the chart are in {output}.", style_func=str)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text)
