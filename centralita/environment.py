@@ -87,11 +87,12 @@ def database(name: str, sqlite_file: Path) -> dict[str, Any]:
     if url := text(name):
         try:
             config = dict(dj_database_url.parse(url))
-        except ValueError:
-            # The library's message may quote the password.
+        except ValueError:  # The library's message may quote the password.
+            config = {"ENGINE": ""}
+        if not config["ENGINE"].endswith(("postgresql", "sqlite3")):
             raise ImproperlyConfigured(
                 f"{name} must look like postgresql://user:password@host/database."
-            ) from None
+            )
     if config["ENGINE"].endswith("sqlite3"):
         config["OPTIONS"] = {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",

@@ -3,7 +3,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from centralita.views import demo, probes
+from centralita.views import demo
 from centralita.views.settings import settings_page
 from centralita.views.today import today
 
@@ -19,6 +19,4 @@ urlpatterns = [
     path("login/", LoginView.as_view(template_name="staff/login.html"), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("language/", login_not_required(set_language), name="language"),
-    path("healthz", probes.healthz),
-    path("readyz", probes.readyz),
 ]

@@ -11,9 +11,10 @@ import numpy as np
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Count
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from base.hub import LocalModel, ModelUnavailable, choose_model
+from base.precision import fastest_cpu_dtype
 from knowledge.models import Passage
 
 logger = logging.getLogger(__name__)
@@ -47,9 +48,8 @@ class Embedder:
         # The tokenizer changes its own settings on each use.
         self._lock = threading.Lock()
         try:
-            # Half precision is many times slower on a CPU that lacks instructions for it.
             self._model = SentenceTransformer(
-                str(folder), device="cpu", model_kwargs={"dtype": "float32"}
+                str(folder), device="cpu", model_kwargs={"dtype": fastest_cpu_dtype()}
             )
         except Exception as error:  # Loaders raise whatever their file formats raise.
             raise ModelUnavailable(
@@ -63,10 +63,7 @@ class Embedder:
 
     def embed_queries(self, texts: Sequence[str]) -> list[Vector]:
         with self._lock:
-            vectors = self._model.encode_query(
-                list(texts), normalize_embeddings=True, show_progress_bar=False
-            )
-        return list(np.asarray(vectors, dtype=np.float32))
+            return _unit_length(self._model.encode_query(list(texts), show_progress_bar=False))
 
     def embed_passages(self, texts: Sequence[str]) -> list[Vector]:
         vectors: dict[int, Vector] = {}
@@ -76,10 +73,9 @@ class Embedder:
             with self._lock:
                 encoded = self._model.encode_document(
                     [texts[index] for index in batch],
-                    normalize_embeddings=True,
                     show_progress_bar=False,
                 )
-            vectors.update(zip(batch, encoded, strict=True))
+            vectors.update(zip(batch, _unit_length(encoded), strict=True))
         return [vectors[index] for index in range(len(texts))]
 
     def reads_whole(self, passage: str) -> bool:
@@ -143,6 +139,12 @@ def pack(vector: Vector) -> bytes:
 
 def unpack(stored: bytes | memoryview) -> Vector:
     return np.frombuffer(stored, dtype=_STORED_TYPE)
+
+
+def _unit_length(rows: ArrayLike) -> list[Vector]:
+    """In full precision, whichever the model ran in."""
+    vectors = np.asarray(rows, dtype=np.float32)
+    return list(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12))
 
 
 def _find_model(name: str) -> LocalModel:

@@ -14,7 +14,9 @@ logger = logging.getLogger(__name__)
 
 _BATCH = 8
 # A caller who is waiting may find one of these batches in progress.
-_AHEAD_BATCH = 4
+_AHEAD_BATCH = 2
+# Work ahead is refused while the embedder is busier than this, averaged over about a second.
+_MOST_BUSY = 0.3
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class LiveSearch:
         self._search = search
         self._deadline_s = deadline_s
         self._waiting: list[_Query] = []
+        self._busy_until_s = 0.0  # When the work done so far would end at that share of the time.
         self._tasks = OwnedTasks()
         self._embedding: asyncio.Task[None] | None = None
         # Apart, so that keywords can answer while the embedder is stuck.
@@ -49,6 +52,8 @@ class LiveSearch:
         if self._search.is_empty:
             return LiveResult(SearchResult(answerable=False, passages=[]), keywords_only=False)
         loop = asyncio.get_running_loop()
+        if ahead and self._busy_until_s > loop.time() + 1:
+            return LiveResult(SearchResult(answerable=False, passages=[]), keywords_only=True)
         query = _Query(text, ahead, loop.create_future())
         self._waiting.append(query)
         if self._embedding is None or self._embedding.done():
@@ -74,6 +79,7 @@ class LiveSearch:
             batch = live[:_BATCH] or self._waiting[:_AHEAD_BATCH]
             self._waiting = [query for query in self._waiting if query not in batch]
             vectors: list[Vector | None] = [None] * len(batch)
+            started_s = loop.time()
             try:
                 texts = [query.text for query in batch]
                 vectors[:] = await loop.run_in_executor(
@@ -81,6 +87,10 @@ class LiveSearch:
                 )
             except Exception:
                 logger.exception("The embedder failed; searching by keywords alone")
+            spent_s = loop.time() - started_s
+            self._busy_until_s = min(
+                max(self._busy_until_s, started_s) + spent_s / _MOST_BUSY, loop.time() + 2
+            )
             for query, vector in zip(batch, vectors, strict=True):
                 if not query.vector.done():
                     query.vector.set_result(vector)

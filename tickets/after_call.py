@@ -9,6 +9,7 @@ from agents.dialogue.responder import Responder
 from agents.engines.interface import EngineError
 from base.jobs import leases
 from base.jobs.models import Job
+from base.language.text import start_and_end
 from base.tasks import OwnedTasks
 from base.threads import DatabaseThreads
 from telemetry.models import Call
@@ -27,6 +28,7 @@ TICKET_WITHIN_S = 90
 LEAST_MODEL_TIME_S = 10
 _GIVE_UP_AFTER_S = 600
 _MOST_JOBS = 100
+_LONGEST_LINE = 6000  # Characters: six minutes of unbroken speech.
 
 
 class Extractor:
@@ -71,7 +73,7 @@ class Extractor:
                 await self._database.run(_store_own_words, call, lines)
             proposals = await asking
         if proposals is not None:
-            await self._database.run(store_proposals, call, lines, proposals)
+            await self._database.run(store_proposals, call, lines, proposals, by_model=True)
         elif job.attempts >= MODEL_ATTEMPTS:
             await self._database.run(_store_own_words, call, lines)
         else:
@@ -93,7 +95,7 @@ class Extractor:
 
 
 def _store_own_words(call: Call, lines: list[Line]) -> None:
-    store_proposals(call, lines, without_model(lines))
+    store_proposals(call, lines, without_model(lines), by_model=False)
 
 
 def _read_call(call_id: str) -> tuple[Call | None, list[Line]]:
@@ -101,4 +103,7 @@ def _read_call(call_id: str) -> tuple[Call | None, list[Line]]:
     if call is None:
         return None, []
     spoken = call.utterances.filter(role__in=["user", "agent"])
-    return call, [Line(*row) for row in spoken.values_list("position", "role", "content")]
+    return call, [
+        Line(position, role, start_and_end(content, _LONGEST_LINE))
+        for position, role, content in spoken.values_list("position", "role", "content")
+    ]

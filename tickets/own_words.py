@@ -11,8 +11,11 @@ from tickets.proposal import Line, Proposal
 _LONGEST_SUMMARY = 400
 
 _WANT = (
-    r"(?<!no )\b(?:quiero|queria|quisiera|necesito|me gustaria|i want|i need|i'd like|i would like)"
+    r"\b(?:quiero|queria|quisiera|necesito|me gustaria|i want|i need|i'd like|i would like)"
     r"(?! (?:saber|informacion|preguntar|to know|to ask|information))[^.?!]{0,30}"
+)
+_REFUSAL = re.compile(
+    r"\b(?:(?:no|tampoco|nunca) (?:quiero|necesito|hace falta|me)|don't|do not|never)\b[^.,?!]*"
 )
 _REQUESTS = {
     Ticket.Type.COMPLAINT: rf"{_WANT}(?:reclama|queja|complain)",
@@ -28,7 +31,7 @@ def plain_requests(caller_lines: Sequence[Line], flag: Flag) -> list[Proposal]:
     """One proposal for each type that the caller asks for in so many words."""
     by_type: dict[str, list[Line]] = {}
     for line in caller_lines:
-        text = folded(line.text)
+        text = _REFUSAL.sub("", folded(line.text))
         if kind := next((k for k, cue in _REQUESTS.items() if re.search(cue, text)), None):
             by_type.setdefault(kind, []).append(line)
     # "And please call me" belongs to the request before it.

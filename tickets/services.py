@@ -1,6 +1,7 @@
 """Every change to a ticket."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import F
@@ -9,44 +10,46 @@ from django.utils import timezone
 from base.jobs import leases
 from base.staff.models import User
 from telemetry.models import Call
-from tickets.checks import check
+from tickets.checks import Checker
+from tickets.flags import NOT_FOUND_AGAIN, Flag
 from tickets.models import Ticket
-from tickets.proposal import Line, Proposal
+from tickets.proposal import Line, Proposal, merged
 
 EXTRACTION = "tickets.extract"
+_WITHDRAWN = Flag(NOT_FOUND_AGAIN)
 
 
 def request_extraction(call_id: str) -> None:
     leases.enqueue(EXTRACTION, call_id)
 
 
-def store_proposals(call: Call, lines: Sequence[Line], proposals: Sequence[Proposal]) -> None:
-    """Repeatable: a request that already has a ticket updates it, unless someone reviewed it."""
-    caller_words = "\n".join(line.text for line in lines if line.role == "user")
+def store_proposals(
+    call: Call, lines: Sequence[Line], proposals: Sequence[Proposal], *, by_model: bool
+) -> None:
+    """Repeatable: a request that has a pending ticket updates it, and a reviewed one is left.
+
+    Proposals that are not `by_model` only fill gaps, so a failed pass never undoes a good one.
+    """
+    caller_lines = [line.text for line in lines if line.role == "user"]
+    checker = Checker(caller_lines, call.language, call.caller_number)
     checked = [
-        (proposal, check(proposal, caller_words, call.language, call.caller_number))
-        for proposal in proposals
+        replace(each, flags=[*each.flags, *checker.flags_for(each)]) for each in merged(proposals)
     ]
     with transaction.atomic():
         if Call.objects.select_for_update().filter(pk=call.pk).first() is None:
             return
-        tickets = list(call.tickets.select_for_update().order_by("pk"))
-        written: list[Ticket] = []
-        for proposal, flags in checked:
-            ticket = next((each for each in tickets if _same_request(each, proposal)), None)
+        unmatched = list(call.tickets.select_for_update().order_by("pk"))
+        for proposal in checked:
+            ticket = _take_match(unmatched, proposal)
             if ticket is None:
-                ticket = Ticket(call=call, revision=0)
-                tickets.append(ticket)
-            elif ticket.status != Ticket.Status.PENDING or ticket in written:
-                continue
-            ticket.type, ticket.priority = proposal.type, proposal.priority
-            ticket.summary = proposal.summary
-            ticket.caller_number = call.caller_number
-            ticket.evidence = [{"position": e.position, "text": e.text} for e in proposal.evidence]
-            ticket.flags = [*proposal.flags, *flags]
-            ticket.revision += 1
-            ticket.save()
-            written.append(ticket)
+                _fill(Ticket(call=call, revision=0), proposal, call)
+            elif by_model and ticket.status == Ticket.Status.PENDING:
+                _fill(ticket, proposal, call)
+        for ticket in unmatched if by_model else ():
+            if ticket.status == Ticket.Status.PENDING and _WITHDRAWN not in ticket.flags:
+                ticket.flags = [*ticket.flags, _WITHDRAWN]
+                ticket.revision += 1
+                ticket.save(update_fields=["flag_data", "revision"])
 
 
 def review(ticket: Ticket, *, approve: bool, by: User, seen_revision: int, note: str = "") -> bool:
@@ -65,9 +68,20 @@ def review(ticket: Ticket, *, approve: bool, by: User, seen_revision: int, note:
     return won == 1
 
 
-def _same_request(ticket: Ticket, proposal: Proposal) -> bool:
-    positions = {line.position for line in proposal.evidence}
-    if positions <= ticket.cited_positions:
-        return True
-    overlap = not positions.isdisjoint(ticket.cited_positions)
-    return overlap and ticket.type in (proposal.type, Ticket.Type.OTHER)
+def _take_match(tickets: list[Ticket], proposal: Proposal) -> Ticket | None:
+    """Of those that cite any of the same words, one of the same type comes first."""
+    overlapping = [each for each in tickets if proposal.positions & each.cited_positions]
+    match = min(overlapping, key=lambda ticket: ticket.type != proposal.type, default=None)
+    if match is not None:
+        tickets.remove(match)
+    return match
+
+
+def _fill(ticket: Ticket, proposal: Proposal, call: Call) -> None:
+    ticket.type, ticket.priority = proposal.type, proposal.priority
+    ticket.summary = proposal.summary
+    ticket.caller_number = call.caller_number
+    ticket.evidence = [{"position": line.position, "text": line.text} for line in proposal.evidence]
+    ticket.flags = list(proposal.flags)
+    ticket.revision += 1
+    ticket.save()

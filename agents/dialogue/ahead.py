@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 
 from agents.dialogue.conversation import Compaction, Conversation
 from agents.dialogue.generation import Generation
+from agents.dialogue.passages import Found, Moment
 from agents.dialogue.prompt import Prompt
 from agents.dialogue.responder import Responder
 from agents.dialogue.summary import summarise
 from agents.engines.interface import EngineError, Priority
+from base.language.phrases import ends_mid_phrase
 from base.language.text import bare_words
 from base.tasks import OwnedTasks
 from telemetry.trace import Passage, TurnTrace
@@ -34,6 +36,7 @@ class Prepared:
 
     words: str = ""  # The bare words that `passages` were chosen for.
     passages: list[Passage] = field(default_factory=list)
+    found: Found | None = None  # By the latest search.
     prefilled: Prompt | None = None
     draft: Generation | None = None
 
@@ -153,20 +156,30 @@ class WorkAhead:
         return await self._prefill("prefill_history", conversation, prompt)
 
     async def _while_caller_speaks(self, conversation: Conversation) -> bool:
-        prepared, question, found = self._prepared, conversation.question, None
-        if bare_words(question) != prepared.words:
+        prepared, question = self._prepared, conversation.question
+        # An article or a preposition adds nothing to search for, and no request will follow it.
+        mid_phrase = ends_mid_phrase(question, conversation.persona.language)
+        found = prepared.found if mid_phrase else None
+        if not mid_phrase and bare_words(question) != prepared.words:
             started_s = time.perf_counter()
             found = await self._responder.retrieve(question, ahead=True)
-            self._costs.spans.append(("early_retrieval", started_s, time.perf_counter()))
             if found.keywords_only:  # The embedder is behind; the live turn will try again.
                 return False
-        prompt = await self._responder.prompt_for(conversation, prepared.passages, found)
-        prepared.words, prepared.passages = bare_words(question), prompt.passages
+            self._costs.spans.append(("early_retrieval", started_s, time.perf_counter()))
+            prepared.found = found
+        moment = Moment.MID_PHRASE if mid_phrase else Moment.MAY_BE_OVER
+        if mid_phrase and found is None:
+            return True
+        prompt = await self._responder.prompt_for(conversation, prepared.passages, found, moment)
+        prepared.words = "" if mid_phrase else bare_words(question)
+        prepared.passages = prompt.passages
         if prepared.draft is not None and not prepared.draft.prompt.asks_the_same_as(prompt):
             self._drop_draft()
         cached = prepared.prefilled and prepared.prefilled.before_question == prompt.before_question
         if not cached and not await self._prefill("prefill_passages", conversation, prompt):
             return False
+        if mid_phrase:
+            return True
         await asyncio.sleep(self._changed_s + DRAFT_AFTER_S - time.perf_counter())
         if self._next is None and prepared.draft is None:
             if not self._responder.traffic.has_room(Priority.DRAFT):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from agents.engines.interface import TokenCounter
+from base.language.text import start_and_end
 
 _MOST_CHARACTERS_PER_TOKEN = 8
 
@@ -59,10 +60,10 @@ class Budget:
 
 
 def clip(text: str, most_tokens: int, tokens: TokenCounter) -> str:
-    """`text` if it fits, else its start and its end, where a speaker puts what matters."""
+    """`text` if it fits, else as much of its start and its end as does."""
     keep = min(len(text), most_tokens * _MOST_CHARACTERS_PER_TOKEN)
     while keep > 1:
-        clipped = text if keep == len(text) else f"{text[: keep // 2]} … {text[-(keep // 2) :]}"
+        clipped = start_and_end(text, keep)
         count = tokens.count_text(clipped)
         if count <= most_tokens:
             return clipped

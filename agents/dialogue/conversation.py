@@ -9,7 +9,11 @@ from agents.dialogue.facts import Facts, read_facts
 from agents.dialogue.memory import CallerMemory
 from agents.dialogue.wording import WORDING, Wording
 from agents.engines.interface import DEFAULT_ENGINE
+from base.language.text import start_and_end
 from telemetry.trace import Utterance
+
+# In characters: more than any prompt takes, and little enough to compare on the event loop.
+_LONGEST_SPEECH = 20_000
 
 
 @dataclass(frozen=True)
@@ -73,17 +77,18 @@ class Conversation:
 
     def history_and_question(self) -> tuple[list[Spoken], str]:
         """The settled messages, and what the caller has said since the agent last spoke."""
-        pieces = []
+        pieces, holding_line = [], self.persona.wording.holding_line
         for position, utterance in enumerate(self.transcript):
             if utterance.role == "user":
                 pieces.append(Spoken("user", utterance.content.strip(), position))
-            elif utterance.role == "agent":
-                # Left in, the holding line is imitated by the model.
-                text = utterance.content.replace(self.persona.wording.holding_line, "")
+            # The holding line, whole or cut short, answers nothing, and the model would imitate it.
+            elif utterance.role == "agent" and not holding_line.startswith(utterance.content):
+                text = utterance.content.replace(holding_line, "")
                 pieces.append(Spoken("assistant", text.strip(), position))
         history = []
         for role, group in groupby((p for p in pieces if p.text), key=lambda piece: piece.role):
             run = list(group)
-            history.append(Spoken(role, " ".join(piece.text for piece in run), run[0].position))
+            text = start_and_end(" ".join(piece.text for piece in run), _LONGEST_SPEECH)
+            history.append(Spoken(role, text, run[0].position))
         question = history.pop().text if history and history[-1].role == "user" else ""
         return history, question

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from telemetry.trace import Passage
 
@@ -10,6 +11,12 @@ _WANTED = 3
 _MOST = 5
 # On search's scale of 0 to 1.
 _CLEARLY_BETTER = 0.1
+
+
+class Moment(Enum):
+    MID_PHRASE = auto()
+    MAY_BE_OVER = auto()
+    REQUEST = auto()
 
 
 @dataclass(frozen=True)
@@ -22,20 +29,20 @@ def choose_passages(
     kept: Sequence[Passage],
     found: Found,
     *,
-    final: bool,
+    moment: Moment,
     fit: Callable[[Sequence[Passage]], bool],
 ) -> list[Passage]:
     """New passages go at the end, since a change anywhere else throws the prefill away."""
     best = list(found.scores)[:_WANTED]
-    if final and not kept:
+    if moment is Moment.REQUEST and not kept:
         return best
     new = next((passage for passage in best if passage not in kept), None)
     if new is None:
         return list(kept)
     best_kept = max((found.scores.get(passage, 0) for passage in kept), default=0)
     clearly_better = found.scores[new] > best_kept + _CLEARLY_BETTER
-    # While the caller speaks there is time for more, one at a time so that each prefill is short.
-    time_to_spare = not final and sum(passage in best for passage in kept) < _WANTED - 1
+    # More words are sure to come, so there is time for one more of the best.
+    time_to_spare = moment is Moment.MID_PHRASE
     if not (clearly_better or time_to_spare):
         return list(kept)
     chosen = [*kept, new]

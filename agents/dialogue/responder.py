@@ -9,7 +9,7 @@ from typing import Protocol
 from agents.dialogue.budget import Budget
 from agents.dialogue.conversation import Conversation
 from agents.dialogue.deadlines import Deadlines
-from agents.dialogue.passages import Found, choose_passages
+from agents.dialogue.passages import Found, Moment, choose_passages
 from agents.dialogue.prompt import Prompt, PromptBuilder
 from agents.dialogue.traffic import Traffic
 from agents.engines.interface import Engine
@@ -47,8 +47,7 @@ class Responder:
         conversation: Conversation,
         kept: Sequence[Passage] = (),
         found: Found | None = None,
-        *,
-        final: bool = False,
+        moment: Moment = Moment.REQUEST,
     ) -> Prompt:
         """With the passages `kept` from earlier words, and any that those `found` should add."""
         builder, today = self.prompts, self.today()
@@ -56,7 +55,7 @@ class Responder:
         def build() -> Prompt:
             passages = kept
             if found is not None:
-                passages = choose_passages(kept, found, final=final, fit=builder.passages_fit)
+                passages = choose_passages(kept, found, moment=moment, fit=builder.passages_fit)
             return builder.build(conversation, passages, today)
 
         return await asyncio.to_thread(build)

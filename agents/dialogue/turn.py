@@ -84,9 +84,7 @@ class Turn:
                 found = await self._search()
             trace.keywords_only = found.keywords_only
         with trace.span("prompt"):
-            prompt = await self._responder.prompt_for(
-                self._conversation, prepared.passages, found, final=True
-            )
+            prompt = await self._responder.prompt_for(self._conversation, prepared.passages, found)
         trace.passages = prompt.passages
         self._ahead.keep(prompt)
         self._on_prompt(prompt, trace)

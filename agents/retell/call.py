@@ -43,6 +43,8 @@ class _Answer:
     socket: Socket
     trace: TurnTrace
     complete: bool = False
+    # Retell has sent news of the call since. A finished send alone proves no delivery.
+    heard: bool = False
 
 
 class LiveCall:
@@ -59,11 +61,12 @@ class LiveCall:
         self._recall = recall
         self._recalling: asyncio.Task[None] | None = None
         self._unstored: asyncio.TimerHandle | None = None
-        self._greeted = greeted
+        self._greeted = self._under_way = greeted
         self._sockets: list[Socket] = []  # Oldest first.
         self._tasks = OwnedTasks()
         self._answer: _Answer | None = None
         self._answering: asyncio.Task[None] | None = None
+        self._resuming: asyncio.Task[None] | None = None
         self._alone_since_s = time.monotonic()
 
     @property
@@ -90,11 +93,13 @@ class LiveCall:
         if greeting:
             self._dialogue.said(greeting)
 
-    def detach(self, socket: Socket) -> None:
+    def detach(self, socket: Socket, *, broken: bool = False) -> None:
         if socket not in self._sockets:
             return
         self._sockets.remove(socket)
         if not self._sockets:
+            if broken and not self._under_way:  # A failed dial: nobody heard the greeting.
+                self._greeted = False
             self._stop_answering(Outcome.DISCONNECTED)
             self._dialogue.pause()
             self._alone_since_s = time.monotonic()
@@ -105,6 +110,7 @@ class LiveCall:
 
     async def receive(self, socket: Socket, frame: frames.Inbound) -> None:
         """Returns at once: the socket's next frame waits for it."""
+        self._under_way = True
         match frame:
             case frames.Ping(timestamp):
                 echo = int(time.time() * 1000) if timestamp is None else timestamp
@@ -116,6 +122,8 @@ class LiveCall:
                     self._recalling = self._tasks.spawn(self._load_memory(details))
             case frames.Update(transcript):
                 if not self._overtaken(socket):
+                    if self._answer and self._answer.complete:
+                        self._answer.heard = True
                     self._replace_transcript(transcript)
             case frames.ResponseRequest():
                 if self._is_newest(socket, frame):
@@ -169,19 +177,27 @@ class LiveCall:
         self._answering.add_done_callback(lambda _: self._record_turn(trace))
 
     def _stop_answering(self, outcome: Outcome) -> None:
+        if self._resuming is not None:
+            self._resuming.cancel()
         if self._answer and self._answering and not self._answer.complete:
             self._answer.trace.outcome = self._answer.trace.outcome or outcome
-            self._answering.cancel()
+            if not self._answering.cancelling():
+                self._answering.cancel()
 
     def _resume_unanswered(self) -> None:
-        if self._answer and not self._answer.complete:
+        if self._answer and not self._answer.heard:
             self._stop_answering(Outcome.DISCONNECTED)
-            self._answering = self._tasks.spawn(self._repeat_request(self._answer.request))
+            self._resuming = self._tasks.spawn(self._answer_again(self._answer))
 
-    async def _repeat_request(self, request: frames.ResponseRequest) -> None:
+    async def _answer_again(self, answer: _Answer) -> None:
         await asyncio.sleep(WAIT_FOR_REPEAT_S)
-        self._answering = None
-        self._start_answering(self._sockets[-1], request)
+        self._resuming, socket = None, self._sockets[-1]
+        if not answer.complete:
+            self._start_answering(socket, answer.request)
+        elif not answer.heard:  # If it did arrive, Retell drops this copy.
+            answer.socket = socket
+            again = frames.Response(answer.request.response_id, answer.trace.reply, True)
+            await socket.send_frame(again)
 
     async def _speak(self, answer: _Answer) -> None:
         response_id, trace = answer.request.response_id, answer.trace

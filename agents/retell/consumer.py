@@ -13,6 +13,8 @@ from agents.switchboard import Switchboard
 
 logger = logging.getLogger(__name__)
 
+_NO_CLOSE_FRAME = 1006
+
 
 class RetellConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def __init__(self, switchboard: Switchboard) -> None:
@@ -56,4 +58,6 @@ class RetellConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         await self.send(text_data=frames.encode(frame))
 
     async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        if self.call is not None:
+            self.call.detach(self, broken=message.get("code") in (None, _NO_CLOSE_FRAME))
         raise StopConsumer  # The inherited one waits for the shared thread before it stops.

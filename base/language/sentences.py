@@ -9,7 +9,9 @@ LONGEST_SENTENCE = 280
 
 _CLOSERS = "\"'»”’)]*_`"  # noqa: RUF001
 _STOP = rf"(?P<stop>[.!?…]+)[{re.escape(_CLOSERS)}]*"
-_CANDIDATE = re.compile(rf"\n|{_STOP}(?=\s)|(?<=[^\W\d_]{{4}})[.!?](?=[¿¡])")
+_CANDIDATE = re.compile(
+    rf"\n|{_STOP}(?=\s)|(?:(?<=[^\W\d_]{{4}})|(?<=[€%]))[.!?](?=[¿¡])|:(?= 1[.)] )"
+)
 _TRAILING_STOP = re.compile(rf"(?:^|\s)\W*(?P<word>[^\W\d_]+|[€%]){_STOP}$")
 _LAST_WORD = re.compile(r"[\w.ºª]*$")
 _LIST_NUMBER = re.compile(r"[ \t*#]*(\d{1,2})[.)]\**[ \t]")
@@ -33,7 +35,6 @@ class SentenceSplitter:
 
     def __init__(self) -> None:
         self._pending = ""
-        self._at_line_start = True
         self._list_number = 0
 
     def feed(self, text: str) -> list[str]:
@@ -60,19 +61,17 @@ class SentenceSplitter:
 
     def _take(self, end: int) -> list[str]:
         raw, self._pending = self._pending[:end], self._pending[end:]
-        self._at_line_start = raw.endswith("\n")
         sentence = speakable(raw)
-        if self._at_line_start and sentence and (sentence[-1].isalnum() or sentence[-1] in "€%"):
+        if raw.endswith("\n") and sentence and (sentence[-1].isalnum() or sentence[-1] in "€%"):
             sentence += "."  # A heading or list item needs the pause that its line break gave it.
         return [sentence] if sentence else []
 
     def _drop_list_number(self) -> None:
-        match = _LIST_NUMBER.match(self._pending) if self._at_line_start else None
+        match = _LIST_NUMBER.match(self._pending)
         # Any other number, as in "20. Quedan veinte plazas", is part of the answer.
         if match and int(match[1]) in (1, self._list_number + 1):
             self._list_number = int(match[1])
             self._pending = self._pending[match.end() :]
-            self._at_line_start = False
 
     def _first_end(self) -> int | None:
         window = self._pending[:LONGEST_SENTENCE]

@@ -7,7 +7,7 @@ import emoji
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"^\s*(?:(?:#{1,6}|[-*+•>])\s+)+", ""),  # heading, bullet, quotation
+        (r"^\s*(?:#{1,6}(?!\d)\s*|[-*+•>]\s+)+", ""),  # heading, bullet, quotation
         (r"^\s*(?:```|~~~)\w*", ""),  # code fence
         (r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1"),  # link
         (r"<\|[^<>]*\|>|</?[a-zA-Z_]+ ?/?>", " "),  # control token, HTML tag

@@ -16,6 +16,12 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def start_and_end(text: str, characters: int) -> str:
+    """`text` if it is short enough, else the two ends, where a speaker puts what matters."""
+    half = max(1, characters // 2)
+    return text if len(text) <= characters else f"{text[:half]} … {text[-half:]}"
+
+
 def bare_words(text: str) -> str:
     """Without case and punctuation, which a recogniser adds late. "1,50" is still not "150"."""
     return " ".join(_WORD.findall(text.casefold()))

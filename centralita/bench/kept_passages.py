@@ -9,7 +9,8 @@ from typing import Any
 
 from django.core.files.base import ContentFile
 
-from agents.dialogue.passages import choose_passages
+from agents.dialogue.passages import Found, Moment, choose_passages
+from base.language.phrases import ends_mid_phrase
 from base.language.text import bare_words
 from centralita.responders import find_passages
 from knowledge.live_search import LiveSearch
@@ -31,22 +32,30 @@ def measure(folder: Path) -> dict[str, Any]:
         ingest_now(add_document(f"{number}.txt", text).document)
     search = LiveSearch(KnowledgeSearch.open(), deadline_s=600, one_thread=False)
 
-    async def chosen(spoken: list[str]) -> list[Passage]:
-        """After hearing each transcript in turn. A single one stands for a bare request."""
+    async def from_final_words(question: str) -> list[Passage]:
+        found = await find_passages(search, question, ahead=False)
+        return choose_passages([], found, moment=Moment.REQUEST, fit=_fit)
+
+    async def word_by_word(question: str) -> list[Passage]:
+        words = bare_words(question).split()
+        heard = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
+        searched = [text for text in heard if text == heard[-1] or not ends_mid_phrase(text, "es")]
+        searches = (find_passages(search, text, ahead=False) for text in searched)
+        results = dict(zip(searched, await asyncio.gather(*searches), strict=True))
         kept: list[Passage] = []
-        results = await asyncio.gather(*(find_passages(search, s, ahead=False) for s in spoken))
-        for found in results:
-            kept = choose_passages(kept, found, final=len(spoken) == 1, fit=_fit)
+        found = Found({})
+        for text in heard:
+            found = results.get(text, found)
+            moment = Moment.MAY_BE_OVER if text in results else Moment.MID_PHRASE
+            kept = choose_passages(kept, found, moment=moment, fit=_fit)
         return kept
 
     async def run() -> dict[str, Any]:
         questions = _rows(folder / "questions.es.jsonl")
         totals: dict[str, float] = defaultdict(float)
         for row in questions:
-            words = bare_words(row["question"]).split()
-            word_by_word = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
-            for name, spoken in (("final_words", [row["question"]]), ("kept", word_by_word)):
-                passages = await chosen(spoken)
+            for name, choose in (("final_words", from_final_words), ("kept", word_by_word)):
+                passages = await choose(row["question"])
                 totals[f"{name}_recall"] += any(row["answer"] in p.text for p in passages)
                 totals[f"{name}_passages"] += len(passages)
         means = {name: round(total / len(questions), 3) for name, total in totals.items()}

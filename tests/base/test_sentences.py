@@ -40,6 +40,8 @@ def test_text_is_split_where_a_speaker_would_stop(sentences):
             "| Ciclo | Precio |\n|---|---|\n| Cocina | 250 € |\n",
             ["Ciclo, Precio.", "Cocina, 250 €."],
         ),
+        ("Opciones: 1. Cocina. 2. Redes.", ["Opciones:", "Cocina.", "Redes."]),
+        ("###Precios\nSon 1.200 €.¿Le interesa?", ["Precios.", "Son 1.200 €.", "¿Le interesa?"]),
         ("Son 2*180 euros.", ["Son 2 x 180 euros."]),
         ("Gracias.¿Algo más?", ["Gracias.", "¿Algo más?"]),
         ("🎉 --- ***", []),
@@ -75,7 +77,24 @@ def test_a_run_on_sentence_is_cut_at_a_pause_and_loses_nothing():
     assert pieces[0].endswith(",")
 
 
-PIECES = ["Sr.", " ", " ", "\n", "1.", "200", "€", "¿", "?", "etc.", "Hola", "sí", "**", ".", "😀"]
+PIECES = [
+    "Sr.",
+    " ",
+    " ",
+    "\n",
+    "1.",
+    "200",
+    "€",
+    "¿",
+    "?",
+    ":",
+    "etc.",
+    "Hola",
+    "sí",
+    "**",
+    ".",
+    "😀",
+]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

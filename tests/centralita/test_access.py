@@ -7,7 +7,7 @@ from agents.models import Agent
 
 pytestmark = pytest.mark.django_db
 
-PUBLIC = {"/login/", "/language/", "/healthz", "/readyz"}
+PUBLIC = {"/login/", "/language/"}
 
 
 def paths(patterns=None, prefix="/"):
@@ -37,7 +37,10 @@ def test_an_empty_installation_says_what_to_do(admin_client, path):
 
 
 def test_a_process_with_no_model_is_alive_but_not_ready(client):
-    assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
+    probes = [
+        client.get(path, headers={"Host": "monitor.example"}) for path in ("/healthz", "/readyz")
+    ]
+    assert [probe.status_code for probe in probes] == [200, 503]
 
 
 def test_a_user_changes_their_own_password_and_stays_signed_in(admin_client, admin_user):

@@ -40,7 +40,11 @@ async def test_lines_can_be_piped_in(school, script):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["--agent", "nobody"], "from: aitana, alex"), (["--script", "none.txt"], "none.txt")],
+    [
+        (["--agent", "nobody"], "from: aitana, alex"),
+        (["--script", "none.txt"], "none.txt"),
+        (["--url", "http://127.0.0.1:99999"], "--url"),
+    ],
 )
 def test_a_mistake_gets_a_plain_message(school, arguments, message):
     done = school.run("simulate", *arguments, check=False)

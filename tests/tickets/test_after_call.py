@@ -67,7 +67,14 @@ def test_two_requests_give_two_pending_tickets_with_their_evidence(hang_up):
 
 
 @pytest.mark.parametrize(
-    "question", ["¿Cuánto cuesta?", "Quiero saber cómo matricularme.", "No quiero poner una queja."]
+    "question",
+    [
+        "¿Cuánto cuesta?",
+        "Quiero saber cómo matricularme.",
+        "No quiero poner una queja.",
+        "No quiero que me llamen más.",
+        "Please don't call me back.",
+    ],
 )
 def test_a_question_gives_no_ticket(hang_up, question):
     assert hang_up(question) == []
@@ -88,9 +95,31 @@ def test_what_only_the_agent_said_is_flagged(hang_up):
 
 
 def test_a_repeated_proposal_makes_no_second_ticket(hang_up):
-    model = [request([0], "complaint", COMPLAINT), request([0], "other", "Otra vez.")]
+    model = [request([0], "complaint", COMPLAINT), request([0], "complaint", "Otra vez.")]
     (ticket,) = hang_up(COMPLAINT, model=model)
     assert ticket.summary == COMPLAINT
+
+
+def test_a_second_request_in_the_same_words_is_not_lost(hang_up):
+    model = [
+        request([], "other", "Sin pruebas."),
+        request([0], "complaint", COMPLAINT),
+        request([0], "payment", "Pide una devolución."),
+    ]
+    (ticket,) = hang_up(COMPLAINT, model=model)
+    assert ticket.summary == COMPLAINT
+    assert "Pide una devolución." in ticket.flags[0].detail
+
+
+def test_a_later_pass_may_retype_or_question_a_ticket_but_a_failed_one_changes_nothing(hang_up):
+    said = ["Anulen mi plaza.", "Olvídelo."]
+    hang_up(said[0], model=[request([0], "complaint", said[0])])
+    (ticket,) = hang_up(*said, model=[request([0, 2], "enrolment", said[0])])
+    assert (ticket.type, ticket.flags) == ("enrolment", [])
+    (ticket,) = hang_up(*said, model=lambda text: Crash)
+    assert (ticket.type, ticket.flags) == ("enrolment", [])
+    (ticket,) = hang_up(*said, model=[])
+    assert codes(ticket) == ["not_found_again"]
 
 
 def test_a_call_that_goes_on_updates_its_pending_ticket_but_no_reviewed_one(hang_up):

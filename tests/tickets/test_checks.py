@@ -1,12 +1,14 @@
 import pytest
 
-from tickets.checks import check
+from tickets.checks import Checker
 from tickets.proposal import Line, Proposal
 
 
 def flags_for(summary, said, language="es", number="+34000000001"):
     proposal = Proposal("other", "normal", summary, [Line(0, "user", said)])
-    return [(flag.code, flag.value) for flag in check(proposal, said, language, number)]
+    return [
+        (flag.code, flag.value) for flag in Checker([said], language, number).flags_for(proposal)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 from agents.engines.interface import EngineCannotStart, RequestRefused
 from agents.engines.transformers.prefix_cache import States
 from base.hub import LocalModel
+from base.precision import fastest_cpu_dtype
 
 _GRAMMAR_CACHE_BYTES = 64 * 1024**2
 
@@ -20,7 +21,7 @@ class Model:
     def __init__(self, files: LocalModel, tokenizer: Any) -> None:
         try:
             self._network = AutoModelForCausalLM.from_pretrained(
-                files.path, dtype=_fastest_dtype(), trust_remote_code=False
+                files.path, dtype=fastest_cpu_dtype(), trust_remote_code=False
             ).eval()
             self.tokenizer = tokenizer.backend_tokenizer
             self.stop_tokens = _stop_tokens(self._network, tokenizer)
@@ -66,13 +67,6 @@ class Model:
         kinds = {type(layer) for layer in DynamicCache(config=self._network.config).layers}
         if not kinds <= {DynamicLayer, DynamicSlidingWindowLayer}:
             raise ValueError("its recurrent layers cannot resume from a shared prefix")
-
-
-def _fastest_dtype() -> torch.dtype:
-    # Without instructions for it, bfloat16 is emulated and is several times slower.
-    features = torch.cpu.get_capabilities()
-    native = features.get("avx512_bf16") or features.get("amx_bf16")
-    return torch.bfloat16 if native else torch.float32
 
 
 def _stop_tokens(network: Any, tokenizer: Any) -> frozenset[int]:

@@ -9,6 +9,8 @@ from typing import Any
 
 from django.core.management import CommandError
 from django.utils.translation import gettext as _
+from websockets.exceptions import InvalidURI
+from websockets.uri import parse_uri
 
 from agents.addresses import local_server_url, socket_url
 from agents.models import Agent
@@ -38,8 +40,10 @@ class Command(DatabaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.agent = _find_agent(options["agent"])
         server_url = options["url"] or local_server_url()
-        if not server_url.startswith(("http://", "https://", "ws://", "wss://")):
-            raise CommandError(_("--url must start with http:// or https://."))
+        try:
+            parse_uri(socket_url(self.agent, server_url))
+        except (InvalidURI, ValueError):
+            raise CommandError(_("--url must look like http://127.0.0.1:8000.")) from None
         if options["words_per_minute"] < 0:
             raise CommandError(_("--words-per-minute cannot be negative."))
         self.typed = options["script"] is None and sys.stdin.isatty()

@@ -23,6 +23,11 @@ class Command(DatabaseCommand):
 
         if not 0 <= port <= 65535:
             raise CommandError(_("--port must be between 0 and 65535."))
+        if host in ("0.0.0.0", "::"):
+            if not settings.PUBLIC_URL:
+                self._print(_("Other machines can open the pages only at CENTRALITA_PUBLIC_URL."))
+        else:
+            settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
         self.password = create_first_user()
         self._print_password()
         try:

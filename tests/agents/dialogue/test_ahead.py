@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from agents.dialogue.deadlines import Deadlines
-from agents.dialogue.passages import Found, choose_passages
+from agents.dialogue.passages import Found, Moment, choose_passages
 from agents.engines.interface import Priority
 from telemetry.trace import Passage, Utterance
 from tests.support.script import Crash, Hold
@@ -126,6 +126,15 @@ async def test_a_burst_of_updates_is_one_piece_of_work(phone, script):
     assert [asked.kind for asked in script.asked] == ["prefill", "stream"]
 
 
+async def test_a_phrase_that_is_plainly_not_over_gets_no_draft(phone, script):
+    await drafted(phone, script, "cuánto cuesta")
+    phone.hear("user", "cuánto cuesta el")
+    await asyncio.sleep(0.05)
+    assert len(script.streams()) == 1
+    trace = await phone.ask("¿Cuánto cuesta el?")
+    assert (trace.outcome, trace.draft_used, trace.drafts_aborted) == ("spoken", False, 1)
+
+
 async def test_work_ahead_can_be_turned_off(phone, script, responder):
     responder.works_ahead = False
     phone.hear("user", "hay becas")
@@ -135,20 +144,21 @@ async def test_work_ahead_can_be_turned_off(phone, script, responder):
 
 
 @pytest.mark.parametrize(
-    ("kept", "scores", "final", "chosen"),
+    ("kept", "scores", "moment", "chosen"),
     [
-        ("", {"a": 1, "b": 0.9, "c": 0.8, "d": 0.7}, True, "abc"),
-        ("", {"a": 1, "b": 0.9, "c": 0.8}, False, "a"),
-        ("a", {"a": 1, "b": 0.9, "c": 0.8}, False, "ab"),
-        ("ab", {"c": 1, "b": 0.95, "a": 0.5}, True, "ab"),
-        ("ab", {"c": 1, "b": 0.7, "a": 0.5}, True, "abc"),
-        ("ab", {}, True, "ab"),
-        ("abcde", {"f": 1, "e": 0.5, "a": 0.4}, True, "abcef"),
+        ("", {"a": 1, "b": 0.9, "c": 0.8, "d": 0.7}, Moment.REQUEST, "abc"),
+        ("", {"a": 1, "b": 0.9, "c": 0.8}, Moment.MAY_BE_OVER, "a"),
+        ("a", {"a": 1, "b": 0.9}, Moment.MAY_BE_OVER, "a"),
+        ("a", {"a": 1, "b": 0.9, "c": 0.8}, Moment.MID_PHRASE, "ab"),
+        ("ab", {"c": 1, "b": 0.95, "a": 0.5}, Moment.REQUEST, "ab"),
+        ("ab", {"c": 1, "b": 0.7, "a": 0.5}, Moment.REQUEST, "abc"),
+        ("ab", {}, Moment.REQUEST, "ab"),
+        ("abcde", {"f": 1, "e": 0.5, "a": 0.4}, Moment.REQUEST, "abcef"),
     ],
 )
-def test_prefilled_passages_stay_unless_one_is_clearly_better(kept, scores, final, chosen):
+def test_prefilled_passages_stay_unless_one_is_clearly_better(kept, scores, moment, chosen):
     def passages(names):
         return [Passage(name, "file") for name in names]
 
     found = Found(dict(zip(passages(scores), scores.values(), strict=True)))
-    assert choose_passages(passages(kept), found, final=final, fit=bool) == passages(chosen)
+    assert choose_passages(passages(kept), found, moment=moment, fit=bool) == passages(chosen)

@@ -65,8 +65,9 @@ def test_line_breaks_cannot_open_a_new_section_or_speaker():
     assert lines.count("Documentos:") == 1
 
 
-def test_the_model_never_sees_the_holding_line():
-    prompt = build(("user", "Hola"), ("agent", "Un momento, por favor."), ("user", "¿Oiga?"))
+@pytest.mark.parametrize("played", ["Un momento, por favor. ", "Un momento, p"])
+def test_the_holding_line_does_not_end_the_callers_question(played):
+    prompt = build(("user", "Hola"), ("agent", played), ("user", "¿Oiga?"))
     assert [message.role for message in prompt.messages] == ["system", "user"]
     assert prompt.messages[-1].content.endswith("Hola ¿Oiga?")
 

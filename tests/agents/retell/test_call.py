@@ -193,3 +193,24 @@ async def test_a_hang_up_aborts_the_draft_and_stores_the_last_words(call, attach
     call.detach(socket)
     await eventually(lambda: draft.over)
     assert (draft.aborted, record.transcripts[-1]) == (True, said("cuánto cuesta"))
+
+
+async def test_a_dial_that_fails_before_any_frame_does_not_use_up_the_greeting(call, attach):
+    call.detach(await attach(), broken=True)
+    second = await attach()
+    await call.receive(second, Ping(1))
+    call.detach(second, broken=True)
+    assert [await second.answer(0), await (await attach()).answer(0)] == ["Hola, soy Aitana.", ""]
+
+
+@pytest.mark.parametrize("heard", [False, True])
+async def test_an_answer_sent_into_a_dead_socket_is_sent_again(call, attach, monkeypatch, heard):
+    monkeypatch.setattr(call_module, "WAIT_FOR_REPEAT_S", 0)
+    dead = await attach()
+    await call.receive(dead, ResponseRequest(1, said("Hola")))
+    await dead.answer(1)
+    if heard:
+        await call.receive(dead, Update((*said("Hola"), Utterance("agent", "Con"))))
+    new = await attach()
+    await asyncio.sleep(0.02)
+    assert new.sent[2:] == ([] if heard else [Response(1, Script.DEFAULT, True)])

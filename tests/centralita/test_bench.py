@@ -1,0 +1,37 @@
+import json
+from xml.etree import ElementTree
+
+from centralita.bench.report import targets
+from tests.support.installation import Installation
+from tests.support.model_server import model_server
+
+
+def test_the_designs_are_played_over_the_socket_and_leave_the_installation_alone(tmp_path):
+    with model_server() as model:
+        school = Installation(tmp_path, **model.environment)
+        designs = ["--designs", "ollama-window", "window", "appended"]
+        table = school.run("bench", "--parts", "designs", *designs, "--turns", 9).stdout
+
+    results = json.loads((tmp_path / "bench-results/bench.json").read_text())
+    assert [design["turns_answered"] for design in results["designs"].values()] == [9, 9]
+    assert "3. Everything appended" in table
+    assert "(1) was left out" in table
+    window, appended = (model.script.streams()[last] for last in (8, 17))
+    assert (len(window.messages), window.text.count("Documentos:")) == (14, 1)
+    assert (len(appended.messages), appended.text.count("Documentos:")) == (19, 9)
+    chart = ElementTree.parse(tmp_path / "bench-results/bench.svg")
+    assert len(chart.findall("{*}polyline")) == 6
+    assert not (school.data / "centralita.sqlite3").exists()
+
+
+def test_a_target_is_met_missed_or_left_out():
+    designs = {
+        "ours": {"first_token_ms": 100, "early_first_token_ms": 20, "late_first_token_ms": 65},
+        "ollama-window": {"first_token_ms": 1900},
+        "appended": {"first_token_ms": 400},
+    }
+    assert [(t.measured, t.met) for t in targets({"designs": designs})] == [
+        ("19.0x", False),
+        ("4.0x", True),
+        ("3.25x, +45 ms", True),
+    ]
