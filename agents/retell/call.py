@@ -128,7 +128,6 @@ class LiveCall:
             case frames.ResponseRequest():
                 if self._is_newest(socket, frame):
                     self._replace_transcript(frame.transcript)
-                    self._store_transcript()
                     self._start_answering(socket, frame)
 
     async def close(self) -> None:
@@ -217,4 +216,5 @@ class LiveCall:
 
     def _record_turn(self, trace: TurnTrace) -> None:
         trace.outcome = trace.outcome or Outcome.DISCONNECTED
+        self._store_transcript()
         self._record.turn(trace)

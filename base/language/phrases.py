@@ -1,14 +1,18 @@
 """Tell from its last word that a phrase is not over."""
 
+import re
+
 from base.language.text import bare_words
 
 _NEVER_LAST = {
-    "es": frozenset(
-        ["a", "al", "con", "cuánta", "cuántas", "cuánto", "cuántos", "cuál", "de", "del", "desde", "e", "el", "en", "han", "hasta", "he", "la", "las", "le", "les", "lo", "los", "me", "mi", "mis", "nos", "o", "para", "pero", "por", "porque", "que", "se", "sobre", "su", "sus", "u", "un", "una", "unas", "unos", "y"]
+    "es": re.compile(
+        r"al?|con|cuánt[ao]s?|cuál|del?|desde|[eouy]|el|en|han|hasta|he|l[aeo]s?|me|mis?|nos"
+        r"|para|pero|por|porque|que|se|sobre|sus?|un|unas?|unos"
     ),
-    "en": frozenset(["a", "an", "and", "because", "but", "how", "i", "if", "my", "of", "or", "our", "the", "their", "very", "your"]),
-}  # fmt: skip
+    "en": re.compile(r"an?|and|because|but|how|i|if|my|of|or|our|the|their|very|your"),
+}
 
 
 def ends_mid_phrase(text: str, language: str) -> bool:
-    return bare_words(text[-40:]).rpartition(" ")[2] in _NEVER_LAST[language]
+    last_word = bare_words(text[-40:]).rpartition(" ")[2]
+    return _NEVER_LAST[language].fullmatch(last_word) is not None

@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 from agents.retell.simulator.caller import SimulatedCall
-from centralita.bench.calls import SCRIPT, Figures, percentile, play, rotations
+from centralita.bench.calls import Figures, percentile, play, rotations
 from centralita.bench.rig import Rig
 
 logger = logging.getLogger(__name__)
@@ -15,8 +15,9 @@ _BATCH = 10
 def own_time(rig: Rig, turns: int) -> Figures:
     """By the caller's clock, so the socket and the model's HTTP are counted as ours."""
     logger.info("Timing our own share of a turn")
-    cold = play(rig, "ours", [SCRIPT[:turns]], paced=False, partials=False)
-    talked = play(rig, "ours", rotations(3, min(turns, 10)), spread_s=8)
+    scripts = rotations(6, min(turns, 5))
+    cold = play(rig, "ours-no-partials", scripts, partials=False, spread_s=10)
+    talked = play(rig, "ours", scripts, spread_s=10)
     drafted = [turn["first_sentence_ms"] for turn in talked.turns if turn["draft_used"]]
     return {
         "p95_ms": cold.percentile("first_sentence_ms", 95),
@@ -28,7 +29,7 @@ def own_time(rig: Rig, turns: int) -> Figures:
 
 def many_calls(rig: Rig, calls: int, turns: int) -> Figures:
     logger.info("Playing %d calls at once", calls)
-    played = play(rig, "ours", rotations(calls, min(turns, 10)), spread_s=10)
+    played = play(rig, "ours", rotations(calls, min(turns, 8)), spread_s=10)
     return {
         "calls": calls,
         "dropped": played.dropped,

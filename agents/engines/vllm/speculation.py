@@ -38,6 +38,7 @@ def find_intel_openmp() -> Path | None:
 @contextmanager
 def preloading_intel_openmp() -> Iterator[None]:
     """For the processes started meanwhile. vLLM's CPU build speculates slowly without it."""
+    logger.warning("Speculative decoding has garbled answers on this CPU build. Check them.")
     before = os.environ.get("LD_PRELOAD", "")
     if "libiomp" in before:
         yield
