@@ -47,7 +47,8 @@ class AgentForm(forms.ModelForm):  # type: ignore[type-arg]
         budget = responder.budget if responder else Budget(settings.CONTEXT_TOKENS)
         language = self.cleaned_data.get("language", self.instance.language)
         text = system_text(Persona("", "", language, prompt, ""))
-        if (excess := tokens.count_messages([Message("system", text)]) - budget.system) > 0:
+        rendered = tokens.count_messages([Message("system", text), Message("user", "")])
+        if (excess := rendered - budget.system) > 0:
             words = 1 + len(prompt.split()) * excess // max(1, tokens.count_text(prompt))
             raise forms.ValidationError(
                 _("These instructions are too long. Cut about %(words)d words."),

@@ -69,9 +69,10 @@ class Switchboard:
             return None
         if call is None:
             dialogue = Dialogue(responder, Conversation(agent.persona, _details_of(stored)))
-            recall = partial(self._recalling.run, self._recall, call_id)
             record = QueuedRecord(call_id, agent.persona, self._writer, self._after_call)
-            call = LiveCall(dialogue, record, recall, greeted=stored is not None)
+            call = LiveCall(
+                dialogue, record, partial(self._recall_caller, call_id), greeted=stored is not None
+            )
             self.calls[call_id] = call
         return call
 
@@ -83,19 +84,17 @@ class Switchboard:
         self._warm &= personas
         failure = None
         for persona in personas - self._warm:
-            if responder := responder_for(persona.engine, responders):
-                try:
-                    await warm_prompt(responder, persona)
-                    self._warm.add(persona)
-                except EngineError as error:
-                    failure = error
+            try:
+                await self._warm_one(persona, responders)
+            except EngineError as error:
+                failure = error
         if failure is not None:
             raise failure
 
-    async def warm_prompts_soon(self) -> None:
-        """For someone who is waiting. What this leaves cold, the sweep warms."""
+    async def warm_before_saving(self, persona: Persona) -> None:
+        """A failing engine must not stop an edit: what this leaves cold, the sweep warms."""
         with suppress(EngineError, TimeoutError):
-            await asyncio.wait_for(self.warm_prompts(self.responders), _WARM_ON_SAVE_S)
+            await asyncio.wait_for(self._warm_one(persona, self.responders), _WARM_ON_SAVE_S)
 
     def personas_on(self, engine: str) -> list[Persona]:
         return [agent.persona for agent in self._last_read.values() if agent.engine == engine]
@@ -111,6 +110,14 @@ class Switchboard:
     async def close(self) -> None:
         self.responders = {}
         await asyncio.gather(*(call.close() for call in self.calls.values()))
+
+    async def _warm_one(self, persona: Persona, responders: Mapping[str, Responder]) -> None:
+        if responder := responder_for(persona.engine, responders):
+            await warm_prompt(responder, persona)
+            self._warm.add(persona)
+
+    async def _recall_caller(self, call_id: str, details: CallDetails) -> CallerMemory | None:
+        return await self._recalling.run(self._recall, call_id, details)
 
     async def _look_up(self, slug: str, call_id: str) -> tuple[Agent | None, Call | None]:
         def read() -> tuple[Agent | None, Call | None]:

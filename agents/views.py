@@ -30,7 +30,6 @@ def new_agent(request: HttpRequest) -> HttpResponse:
     form = _form(request, Agent())
     if form.is_valid():
         services.create_agent(form.instance)
-        _warm(request)
         return redirect(form.instance)
     return render(request, "agents/new.html", {"form": form})
 
@@ -42,8 +41,9 @@ def agent_detail(request: HttpRequest, slug: str) -> HttpResponse:
     # An instance of its own, since a form writes even refused values into it.
     form = _form(request, Agent.objects.get(pk=agent.pk))
     if form.is_valid():
+        if switchboard := switchboard_of(request):
+            async_to_sync(switchboard.warm_before_saving)(form.instance.persona)
         services.save_edits(form.instance)
-        _warm(request)
         Chat(request.session, agent).restart()
         messages.success(request, _("Saved. New calls use it from now on."))
         return redirect(agent)
@@ -64,12 +64,6 @@ def rotate_secret(request: HttpRequest, slug: str) -> HttpResponse:
     services.rotate_secret(agent)
     messages.success(request, _("The address has changed. Paste the new one into Retell now."))
     return redirect(agent)
-
-
-def _warm(request: HttpRequest) -> None:
-    """So that the prompt is cached before staff are told that calls use it."""
-    if switchboard := switchboard_of(request):
-        async_to_sync(switchboard.warm_prompts_soon)()
 
 
 def _form(request: HttpRequest, agent: Agent) -> AgentForm:

@@ -6,7 +6,7 @@ import os
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -14,17 +14,19 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+Option = TypeVar("Option", bound=str)
+
 
 def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def choice(name: str, options: Sequence[str]) -> str:
+def choice(name: str, options: Sequence[Option]) -> Option:
     """The first option is the default."""
     value = text(name, options[0])
     if value not in options:
         raise ImproperlyConfigured(f"{name} must be one of {', '.join(options)}, not {value!r}.")
-    return value
+    return options[options.index(value)]
 
 
 def seconds(name: str) -> float | None:

@@ -1,6 +1,7 @@
 """Every setting comes from the environment; docs/settings.md describes each variable."""
 
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -29,7 +30,7 @@ DEFAULT_GPU_MODEL = "Qwen/Qwen3-8B-AWQ"
 DEFAULT_CPU_MODEL = "Qwen/Qwen3-1.7B"
 FALLBACK_MODEL = env.text("CENTRALITA_FALLBACK_MODEL", "HuggingFaceTB/SmolLM2-360M-Instruct")
 CONTEXT_TOKENS = env.integer("CENTRALITA_CONTEXT_TOKENS", 4096, minimum=2048)
-SPECULATIVE = env.choice("CENTRALITA_SPECULATIVE", ["off", "ngram"])
+SPECULATIVE: Literal["off", "ngram"] = env.choice("CENTRALITA_SPECULATIVE", ["off", "ngram"])
 ENGINES_FILE = env.text("CENTRALITA_ENGINES_FILE")
 WORK_AHEAD = env.choice("CENTRALITA_WORK_AHEAD", ["on", "off"]) == "on"
 ANSWER_TOKENS = env.integer("CENTRALITA_ANSWER_TOKENS", 300, minimum=16)

@@ -58,7 +58,10 @@ def cut_passages(blocks: Sequence[Block], embedder_reads: Fits) -> Iterator[str]
         labels = [*place.headings, place.table_header]
         context = _context(place, fits)
         # A heading too long to travel with its text is still said once.
-        left_out = [label for label in labels if label not in context and label not in said]
+        shown = f" {clean_line(context)} "
+        left_out = [
+            name for name in labels if name and f" {name} " not in shown and name not in said
+        ]
         said.update(labels)
         yield from _pack(context, [*left_out, *(unit for _, unit in run)], fits)
 

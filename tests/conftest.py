@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from hypothesis import settings
 
 from agents.dialogue.conversation import Persona
 from agents.dialogue.deadlines import Deadlines
@@ -8,6 +9,10 @@ from agents.dialogue.passages import Found
 from agents.dialogue.responder import Responder
 from telemetry.trace import Passage
 from tests.support.scripted_engine import ScriptedEngine
+
+# The same examples on every run, however slow the machine.
+settings.register_profile("seeded", derandomize=True, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

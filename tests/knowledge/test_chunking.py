@@ -1,4 +1,4 @@
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from knowledge.blocks import Block, Heading, Paragraph, Table
@@ -75,6 +75,7 @@ blocks = st.one_of(
 
 
 @settings(deadline=None)
+@example([Heading("11", 1), Paragraph("1 1 1 1 1 1 1 1 1 1 1 111"), Table([["1"]])], 60)
 @given(st.lists(blocks, max_size=6), st.integers(60, 800))
 def test_every_piece_fits_and_no_word_of_the_prose_is_lost(
     document: list[Block], max_chars: int

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from base.hub import ModelUnavailable
+from base.precision import fastest_cpu_dtype
 from knowledge.embedding import Embedder
 from knowledge.models import Passage
 from knowledge.problems import Problem
@@ -118,8 +119,10 @@ def test_no_passage_is_longer_than_the_embedder_reads(other: str, settings) -> N
 def test_queries_and_passages_get_the_models_own_prompts(other: str) -> None:
     from sentence_transformers import SentenceTransformer
 
-    embedder, model = Embedder(other, Path(other)), SentenceTransformer(other, device="cpu")
-    query, passage = model.encode(["query: hola", "passage: hola"], normalize_embeddings=True)
+    embedder = Embedder(other, Path(other))
+    model = SentenceTransformer(other, device="cpu", model_kwargs={"dtype": fastest_cpu_dtype()})
+    vectors = (model.encode(text) for text in ("query: hola", "passage: hola"))
+    query, passage = (vector / (vector @ vector) ** 0.5 for vector in vectors)
 
     assert embedder.embed_query("hola") == pytest.approx(query, abs=1e-5)
     assert embedder.embed_passages(["hola"])[0] == pytest.approx(passage, abs=1e-5)

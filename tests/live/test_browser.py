@@ -58,6 +58,7 @@ async def test_an_agent_is_made_edited_tried_and_given_a_new_secret(page, script
     await page.get_by_label("Greeting").fill("Soy Begoña, una IA.")
     await page.get_by_role("button", name="Save").click()
     await expect(page.get_by_text("Saved.")).to_be_visible()
+    assert any("Soy Begoña, una IA." in warmed.text for warmed in script.prefills())
 
     script.answers["¿Cuándo empiezan las clases?"] = ["El 14 de **septiembre**."]
     for count, words in enumerate(["¿Cuándo empiezan las clases?", "Gracias."], 1):

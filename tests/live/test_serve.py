@@ -4,10 +4,13 @@ import socket
 
 import httpx
 import pytest
+from playwright.async_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from agents.dialogue.wording import WORDING
+from tests.support.browser import signed_in
 from tests.support.installation import Installation
+from tests.support.model_server import model_server
 from tests.support.retell import dial
 from tests.support.script import Hold
 from tests.support.waiting import eventually
@@ -59,6 +62,30 @@ async def test_a_call_outlives_a_restart(fresh, model, script):
         (ticket,) = await eventually(lambda: fresh.export("tickets"))
     assert ticket["type"] == "complaint"
     assert len(fresh.export("calls")) == 1
+
+
+async def test_an_agent_moves_to_a_named_engine_and_its_fallback_answers(fresh, script):
+    with model_server() as sales:
+        (fresh.data / "engines.toml").write_text(
+            f'[sales]\nkind = "openai"\nurl = "{sales.environment["CENTRALITA_ENGINE_URL"]}"\n'
+            'fallback = "default"\n'
+        )
+        fresh.environment["CENTRALITA_HOLDING_AFTER_S"] = "120"
+        sales.script.answers["Uno"], script.answers["Dos"] = ["De ventas."], ["De reserva."]
+        with fresh.serving() as server:
+            async with signed_in(server) as page:
+                await page.goto("/agents/aitana/")
+                await page.get_by_label("Engine").select_option("sales")
+                await page.get_by_role("button", name="Save").click()
+                await expect(page.get_by_text("Saved.")).to_be_visible()
+            async with dial(server.socket_url()) as retell:
+                await retell.ask(1, "Uno")
+                assert (await retell.answer(1)).strip() == "De ventas."
+                sales.down = True
+                await retell.ask(2, "Uno", "De ventas.", "Dos")
+                assert (await retell.answer(2)).strip() == "De reserva."
+            call = await fresh.stored_call(retell.call_id, turns=2)
+    assert [turn["outcome"] for turn in call["turns"]] == ["spoken", "fallback"]
 
 
 def test_a_port_in_use_is_named(tmp_path):

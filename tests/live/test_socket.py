@@ -172,7 +172,8 @@ async def test_a_frame_of_four_mebibytes_is_answered_and_its_cut_recorded(aitana
         await retell.socket.send(json.dumps(frame).ljust(MAX_FRAME_BYTES))
         assert (await retell.answer(1)).strip() == Script.DEFAULT
     assert "Frase 199." in script.streams()[0].text
-    assert "Frase 0." not in script.streams()[0].text
+    assert "Frase 0." in script.streams()[0].messages[1]["content"]  # The opening problem.
+    assert "Frase 2." not in script.streams()[0].text
     call = await school.stored_call(retell.call_id, turns=1)
     assert len(call["transcript"]) == 201
     assert call["turns"][0]["messages_cut"] > 150
@@ -214,3 +215,24 @@ async def test_a_wrong_address_is_refused_and_no_secret_is_logged(server, aitana
     async with httpx.AsyncClient() as browser:
         assert (await browser.get(aitana.replace("ws", "http", 1))).status_code == 404
     assert "/retell/llm/aitana/[secret]" in server.log
+
+
+async def test_a_draft_is_sent_only_when_retell_asks_and_leaves_nothing_behind(
+    aitana, script, school
+):
+    script.answers = {
+        "mi teléfono es el 600000001": ["Equivocado."],
+        "cuánto cuesta cocina": ["Mil."],
+    }
+    async with dial(aitana) as retell:
+        for words in script.answers:
+            await retell.send("update_only", transcript=transcript(retell.greeting, words))
+            await eventually(lambda words=words: [a for a in script.streams(words) if a.over])
+        await retell.ping()
+        assert [frame.get("response_id") for frame in retell.frames] == [None, 0, None]
+        await retell.ask(1, retell.greeting, "¿Cuánto cuesta Cocina?")
+        assert (await retell.answer(1)).strip() == "Mil."
+    call = await school.stored_call(retell.call_id, turns=1)
+    assert (call["turns"][0]["draft_used"], call["turns"][0]["drafts_aborted"]) == (True, 1)
+    assert min(span["start_ms"] for span in call["turns"][0]["spans"]) < 0
+    assert {fact["kind"] for fact in call["facts"]} == {"problem", "course"}
