@@ -10,14 +10,17 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
+def cancel_once(task: asyncio.Task[Any] | None) -> None:
+    """A second cancellation would interrupt the task's clean-up, such as an engine's abort."""
+    if task is not None and not task.cancelling():
+        task.cancel()
+
+
 class OwnedTasks:
     """Keeps its tasks alive, logs their failures, and winds them down together."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
-
-    def __len__(self) -> int:
-        return len(self._tasks)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work, name=work.__qualname__)
@@ -27,8 +30,7 @@ class OwnedTasks:
 
     def cancel_soon(self) -> None:
         for task in self._tasks:
-            if not task.cancelling():  # A second time would interrupt its clean-up.
-                task.cancel()
+            cancel_once(task)
 
     async def cancel(self, timeout_s: float = 5) -> None:
         self.cancel_soon()

@@ -93,6 +93,7 @@ class Runtime:
         for name, engine in pool.engines.items():
             responders[name] = responder = await make_responder(engine, live_search)
             deadlines = responder.deadlines
+            responder.has_fallback = engine.fallback is not None
             engine.fallback_after_s = (deadlines.holding_after_s + deadlines.apology_after_s) / 3
             logger.info(
                 "Engine %s: %s on %s. Holding line after %.1f s, apology after %.1f s.",

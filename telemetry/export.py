@@ -13,6 +13,7 @@ _TURN_KEYS = (
     "cached_tokens",
     "generated_tokens",
     "messages_cut",
+    "clipped",
     "summarised",
     "prefix_break",
     "keywords_only",

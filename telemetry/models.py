@@ -96,6 +96,7 @@ class Turn(models.Model):
     cached_tokens = models.PositiveIntegerField(null=True)
     generated_tokens = models.PositiveIntegerField(null=True)
     messages_cut = models.PositiveIntegerField(default=0)
+    clipped = models.BooleanField(default=False)
     summarised = models.BooleanField(default=False)
     prefix_break = models.BooleanField(default=False)
     keywords_only = models.BooleanField(default=False)

@@ -63,6 +63,7 @@ class TurnTrace:
     cached_tokens: int | None = None
     generated_tokens: int | None = None
     messages_cut: int = 0
+    clipped: bool = False  # The caller's words, or the instructions, were too long to fit.
     summarised: bool = False  # The cut messages left a summary.
     prefix_break: bool = False  # Retell revised what earlier prompts had settled.
     keywords_only: bool = False  # The embedder missed its deadline.

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 from django.utils import timezone
 
@@ -26,8 +27,8 @@ YIELD_FOR_S = 20
 # From the hang-up. If the model has not finished by then, the caller's own words stand in.
 TICKET_WITHIN_S = 90
 LEAST_MODEL_TIME_S = 10
+# The wait for a turn at the model included, which is what bounds a backlog.
 _GIVE_UP_AFTER_S = 600
-_MOST_JOBS = 100
 _LONGEST_LINE = 6000  # Characters: six minutes of unbroken speech.
 
 
@@ -42,9 +43,7 @@ class Extractor:
 
     async def start_due(self) -> None:
         """Each job starts at once, so that its deadline runs while it waits for the model."""
-        while len(self._tasks) < _MOST_JOBS and (
-            job := await self._database.run(leases.claim, EXTRACTION)
-        ):
+        while job := await self._database.run(leases.claim, EXTRACTION):
             self._tasks.spawn(self._run(job))
 
     async def close(self) -> None:
@@ -82,11 +81,9 @@ class Extractor:
 
     async def _ask_model(self, call: Call, lines: list[Line]) -> list[Proposal] | None:
         try:
-            await asyncio.wait_for(self._responder.traffic.lull(), YIELD_FOR_S)
-        except TimeoutError:
-            logger.info("Reading call %s for tickets beside the live calls", call.pk)
-        try:
-            async with self._reading, asyncio.timeout(_GIVE_UP_AFTER_S):
+            async with asyncio.timeout(_GIVE_UP_AFTER_S), self._reading:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._responder.traffic.lull(), YIELD_FOR_S)
                 proposals = await propose_tickets(self._responder.engine, lines, call.language)
         except (EngineError, TimeoutError) as error:
             logger.warning("Could not read call %s for tickets: %r", call.pk, error)

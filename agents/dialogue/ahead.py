@@ -16,7 +16,7 @@ from agents.dialogue.summary import summarise
 from agents.engines.interface import EngineError, Priority
 from base.language.phrases import ends_mid_phrase
 from base.language.text import bare_words
-from base.tasks import OwnedTasks
+from base.tasks import OwnedTasks, cancel_once
 from telemetry.trace import Passage, TurnTrace
 
 T = TypeVar("T")
@@ -79,8 +79,8 @@ class WorkAhead:
         if bare_words(question) != self._prepared.words:
             self._changed_s = time.perf_counter()
             self._drop_draft()
-        if question and self._summary is not None:
-            self._summary.cancel()
+        if question:
+            cancel_once(self._summary)
         if self._job is None or self._job.done():
             self._job = self._tasks.spawn(self._run())
 
@@ -90,9 +90,8 @@ class WorkAhead:
         prepared = replace(self._prepared)
         self._prepared.draft = None
         self._latest = self._next = None
-        for task in (self._job, self._summary):
-            if task is not None:
-                task.cancel()
+        cancel_once(self._job)
+        cancel_once(self._summary)
         self._job = None
         return prepared
 
@@ -130,6 +129,9 @@ class WorkAhead:
             step = self._while_caller_speaks if conversation.question else self._while_agent_speaks
             if not (self._responder.traffic.has_room(Priority.AHEAD) and await step(conversation)):
                 self._latest = self._next  # Shed: the next update may try the same again.
+                # Passages from the first words alone would be a poor choice, and no faster.
+                self._drop_draft()
+                self._prepared = Prepared()
 
     async def _while_agent_speaks(self, conversation: Conversation) -> bool:
         builder = self._responder.prompts
@@ -181,9 +183,8 @@ class WorkAhead:
         if mid_phrase:
             return True
         await asyncio.sleep(self._changed_s + DRAFT_AFTER_S - time.perf_counter())
-        if self._next is None and prepared.draft is None:
-            if not self._responder.traffic.has_room(Priority.DRAFT):
-                return False
+        idle = self._next is None and self._responder.traffic.has_room(Priority.DRAFT)
+        if idle and prepared.draft is None:
             prepared.draft = Generation(
                 self._responder, conversation.persona, prompt, Priority.DRAFT, self._tasks
             )
@@ -213,7 +214,7 @@ class WorkAhead:
         try:
             await asyncio.wait([task])
         finally:
-            task.cancel()
+            cancel_once(task)
             costs.spans.append((name, started_s, time.perf_counter()))
         return not task.cancelled()
 

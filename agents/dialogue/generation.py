@@ -9,7 +9,7 @@ from agents.dialogue.conversation import Persona
 from agents.dialogue.prompt import Prompt
 from agents.dialogue.responder import Responder
 from agents.engines.interface import Delta, EngineError, Priority, Request
-from base.tasks import OwnedTasks
+from base.tasks import OwnedTasks, cancel_once
 from telemetry.trace import Failure, TurnTrace
 
 logger = logging.getLogger(__name__)
@@ -53,8 +53,7 @@ class Generation:
         return ((self.ended_s or time.perf_counter()) - self.started_s) * 1000
 
     def abort(self) -> None:
-        if not self.task.cancelling():
-            self.task.cancel()
+        cancel_once(self.task)
         self._mark_end()
 
     def add_to(self, trace: TurnTrace) -> None:

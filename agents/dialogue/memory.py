@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agents.dialogue.facts.vocabulary import GIVEN_NAMES
 from base.language.text import folded
 
 
@@ -12,6 +13,7 @@ class CallerMemory:
     open_tickets: tuple[str, ...] = ()
 
     def belongs_to(self, name_given: str) -> bool:
-        """Families share phones and first names, so the whole name that we hold must be said."""
+        """Families share phones and first names, so it takes all of a name with a surname."""
         held = folded(self.name).split()
-        return bool(held) and folded(name_given).split()[: len(held)] == held
+        has_surname = any(word not in GIVEN_NAMES for word in held[1:])
+        return has_surname and folded(name_given).split()[: len(held)] == held

@@ -34,7 +34,8 @@ def choose_passages(
 ) -> list[Passage]:
     """New passages go at the end, since a change anywhere else throws the prefill away."""
     best = list(found.scores)[:_WANTED]
-    if moment is Moment.REQUEST and not kept:
+    # With none found, the documents do not answer, whatever the first words suggested.
+    if not (best or found.keywords_only) or (moment is Moment.REQUEST and not kept):
         return best
     new = next((passage for passage in best if passage not in kept), None)
     if new is None:

@@ -1,5 +1,6 @@
 """Build a turn's prompt, from stable to changing, so that the engine's cache covers its start."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -24,6 +25,7 @@ class Prompt:
     passages: list[Passage]
     compaction: Compaction
     question: str  # The caller's words, with which the last message ends.
+    clipped: bool = False  # Those words, or the agent's instructions, lost their middle.
 
     @property
     def settled(self) -> list[Message]:
@@ -61,8 +63,9 @@ class PromptBuilder:
     tokens: TokenCounter
 
     def build(self, conversation: Conversation, found: Sequence[Passage], today: date) -> Prompt:
-        history, question = conversation.history_and_question()
-        question = self._speech(question)
+        history, heard = conversation.history_and_question()
+        question, system = self._speech(heard), self._system(conversation.persona)
+        clipped = question != one_line(heard) or system != system_text(conversation.persona)
         passages = self._fit_passages(found)
         cut = self.cut_needed(conversation, history)
         while True:
@@ -70,14 +73,14 @@ class PromptBuilder:
             last = self._turn_context(conversation, passages, today)
             messages = _join_neighbours(
                 [
-                    Message("system", self._system(conversation.persona)),
+                    Message("system", system),
                     Message("user", self._opening(conversation, history, compaction)),
                     *(Message(old.role, self._speech(old.text)) for old in history[cut:]),
                     Message("user", last + (question or conversation.persona.wording.nothing_said)),
                 ]
             )
             if self.tokens.count_messages(messages) <= self.budget.prompt:
-                return Prompt(messages, passages, compaction, question)
+                return Prompt(messages, passages, compaction, question, clipped)
             # Every part is full, or the chat template costs more than was allowed for.
             if cut < len(history):
                 cut = (cut + len(history) + 1) // 2
@@ -120,31 +123,35 @@ class PromptBuilder:
         if variables := "; ".join(f"{name}: {value}" for name, value in details.variables.items()):
             lines.append(f"({one_line(clip(variables, self.budget.call_details, self.tokens))})")
         if cut := compaction.messages_cut:
-            end = history[cut].position if cut < len(history) else history[-1].position + 1
             lines.append(wording.earlier_turns_cut)
-            kept = self._words_to_keep(conversation, end)
+            kept = self._words_to_keep(conversation, history, cut)
             lines += [wording.said_earlier.format(words=words) for words in kept]
             if compaction.summary:
                 lines.append(wording.summary.format(summary=compaction.summary))
         return "\n".join(lines)
 
-    def _words_to_keep(self, conversation: Conversation, end: int) -> list[str]:
+    def _words_to_keep(
+        self, conversation: Conversation, history: Sequence[Spoken], cut: int
+    ) -> list[str]:
         """The opening problem and the latest corrections, word for word.
 
         Only the part that was cut is read, so that later words cannot change the prefix.
         """
-        transcript = conversation.transcript[:end]
-        facts = read_facts(transcript, conversation.persona.language)
+        end = history[cut].position if cut < len(history) else history[-1].position + 1
+        facts = read_facts(conversation.transcript[:end], conversation.persona.language)
+        starts = [spoken.position for spoken in history]
         problem = [fact.position for fact in facts.items if fact.kind is Kind.PROBLEM]
         kept: dict[int, str] = {}
         room = self.budget.facts
-        for position in dict.fromkeys([*problem, *reversed(facts.corrections)]):
-            words = self._speech(transcript[position].content)
+        # Retell may cut a sentence into several utterances, so each brings its whole message.
+        indexes = (bisect(starts, at) - 1 for at in [*problem, *reversed(facts.corrections)])
+        for index in dict.fromkeys(indexes):
+            words = self._speech(history[index].text)
             room -= self.tokens.count_text(words)
             if room < 0 and len(kept) >= 2:
                 break
-            kept[position] = words
-        return [kept[position] for position in sorted(kept)]
+            kept[index] = words
+        return [kept[index] for index in sorted(kept)]
 
     def _turn_context(
         self, conversation: Conversation, passages: Sequence[Passage], today: date

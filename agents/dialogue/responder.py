@@ -28,6 +28,7 @@ class Responder:
     answer_tokens: int = 300
     deadlines: Deadlines = field(default_factory=Deadlines)
     works_ahead: bool = True
+    has_fallback: bool = False
     traffic: Traffic = field(init=False)
 
     def __post_init__(self) -> None:

@@ -82,28 +82,29 @@ class Turn:
             self._discard_draft()
             with trace.span("retrieval"):
                 found = await self._search()
-            trace.keywords_only = found.keywords_only
+            trace.keywords_only = found is not None and found.keywords_only
         with trace.span("prompt"):
             prompt = await self._responder.prompt_for(self._conversation, prepared.passages, found)
-        trace.passages = prompt.passages
+        trace.passages, trace.clipped = prompt.passages, prompt.clipped
         self._ahead.keep(prompt)
         self._on_prompt(prompt, trace)
         return prompt
 
-    async def _search(self) -> Found:
+    async def _search(self) -> Found | None:
         try:
             return await self._responder.retrieve(self._trace.question, ahead=False)
         except Exception:
             logger.exception("Search failed; answering without it")
-            return Found({})
+            return None
 
     async def _take_draft(self, prompt: Prompt) -> Generation | None:
-        draft = self._prepared.draft
+        responder, draft = self._responder, self._prepared.draft
         if draft is not None and draft.usable and draft.prompt.asks_the_same_as(prompt):
-            self._responder.traffic.promote(draft.task)
-            # Only a live request can go to the fallback engine, so a silent draft is given up.
+            responder.traffic.promote(draft.task)
+            # Only a live request can go to a fallback engine, so then a silent draft is given up.
+            patience_s = responder.deadlines.holding_after_s if responder.has_fallback else None
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._responder.deadlines.holding_after_s):
+                async with asyncio.timeout(patience_s):
                     await draft.begun.wait()
             if draft.usable and draft.first_token_s is not None:
                 self._prepared.draft = None

@@ -12,7 +12,7 @@ from agents.dialogue.dialogue import Dialogue
 from agents.dialogue.memory import CallerMemory
 from agents.retell import frames
 from base.language.sentences import split_sentences
-from base.tasks import OwnedTasks
+from base.tasks import OwnedTasks, cancel_once
 from telemetry.trace import Outcome, TurnTrace, Utterance
 
 # After a reconnect Retell may repeat an unanswered request, or say nothing and wait.
@@ -43,7 +43,7 @@ class _Answer:
     socket: Socket
     trace: TurnTrace
     complete: bool = False
-    # Retell has sent news of the call since. A finished send alone proves no delivery.
+    # Retell has shown that it arrived. A finished send alone proves no delivery.
     heard: bool = False
 
 
@@ -122,9 +122,9 @@ class LiveCall:
                     self._recalling = self._tasks.spawn(self._load_memory(details))
             case frames.Update(transcript):
                 if not self._overtaken(socket):
-                    if self._answer and self._answer.complete:
-                        self._answer.heard = True
                     self._replace_transcript(transcript)
+                    if (answer := self._answer) and answer.complete and not answer.heard:
+                        answer.heard = socket is answer.socket or not self.conversation.question
             case frames.ResponseRequest():
                 if self._is_newest(socket, frame):
                     self._replace_transcript(frame.transcript)
@@ -176,12 +176,10 @@ class LiveCall:
         self._answering.add_done_callback(lambda _: self._record_turn(trace))
 
     def _stop_answering(self, outcome: Outcome) -> None:
-        if self._resuming is not None:
-            self._resuming.cancel()
-        if self._answer and self._answering and not self._answer.complete:
+        cancel_once(self._resuming)
+        if self._answer and not self._answer.complete:
             self._answer.trace.outcome = self._answer.trace.outcome or outcome
-            if not self._answering.cancelling():
-                self._answering.cancel()
+            cancel_once(self._answering)
 
     def _resume_unanswered(self) -> None:
         if self._answer and not self._answer.heard:

@@ -1,6 +1,7 @@
 """Play calls against a rig, and join the caller's clock with the server's traces."""
 
 import asyncio
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,6 @@ from agents.retell.simulator.script import Step, parse_script
 from centralita.bench.rig import Rig
 
 SCRIPT = parse_script(Path(__file__).with_name("call.txt").read_text(encoding="utf-8"))
-WORDS_PER_MINUTE = 170
 Figures = dict[str, Any]
 
 
@@ -47,7 +47,7 @@ def play(
     design: str,
     scripts: Sequence[Sequence[Step]],
     *,
-    paced: bool = True,
+    words_per_minute: int = 170,
     partials: bool = True,
     spread_s: float = 0,
 ) -> Played:
@@ -55,7 +55,9 @@ def play(
     calls = [
         SimulatedCall(
             rig.socket_url(design),
-            words_per_minute=WORDS_PER_MINUTE if paced else 0,
+            # So that no call finds its conversation cached by another that said the same.
+            variables={"ref": secrets.token_hex(3)},
+            words_per_minute=words_per_minute,
             partial_transcripts=partials,
         )
         for _ in scripts
@@ -75,7 +77,7 @@ def play(
 
 
 def rotations(count: int, turns: int) -> list[list[Step]]:
-    """Different stretches of the script, so that simultaneous calls do not share their words."""
+    """Stretches of the script that start at different turns."""
     return [(SCRIPT * 2)[start * 7 % len(SCRIPT) :][:turns] for start in range(count)]
 
 

@@ -29,8 +29,8 @@ def compare_designs(rig: Rig, designs: Sequence[str], turns: int) -> Figures:
             rig,
             design,
             [SCRIPT[:turns]],
-            paced=design.startswith("ours"),
-            partials=design != "ours-no-partials",
+            words_per_minute=170 if design.startswith("ours") else 0,
+            partials=design == "ours",
         )
         results[design] = _summary(played)
     return results
@@ -41,9 +41,9 @@ def shared_prefix(rig: Rig) -> Figures:
     results = {}
     for name, design in (("shared", "window"), ("random_start", "random-start")):
         logger.info("Sending %d requests at once: %s", _SIMULTANEOUS_REQUESTS, name)
-        play(rig, design, [SCRIPT[:1]], paced=False, partials=False)  # Warms what can be.
+        play(rig, design, [SCRIPT[:1]], words_per_minute=0, partials=False)  # Warms what can be.
         scripts = rotations(_SIMULTANEOUS_REQUESTS, turns=1)
-        played = play(rig, design, scripts, paced=False, partials=False)
+        played = play(rig, design, scripts, words_per_minute=0, partials=False)
         results[name] = {
             "answered": len(played.turns),
             **{key: played.percentile(key, 50) for key in ("first_token_ms", "cached_tokens")},

@@ -2,22 +2,24 @@
 
 import asyncio
 import logging
+from itertools import starmap
 
 from agents.retell.simulator.caller import SimulatedCall
-from centralita.bench.calls import Figures, percentile, play, rotations
+from agents.retell.simulator.script import Step
+from centralita.bench.calls import SCRIPT, Figures, percentile, play, rotations
 from centralita.bench.rig import Rig
 
 logger = logging.getLogger(__name__)
 
-_BATCH = 10
+_BATCH = 50
 
 
 def own_time(rig: Rig, turns: int) -> Figures:
     """By the caller's clock, so the socket and the model's HTTP are counted as ours."""
     logger.info("Timing our own share of a turn")
-    scripts = rotations(6, min(turns, 5))
-    cold = play(rig, "ours-no-partials", scripts, partials=False, spread_s=10)
-    talked = play(rig, "ours", scripts, spread_s=10)
+    scripts = [SCRIPT[:turns]]
+    cold = play(rig, "ours-no-partials", scripts, words_per_minute=1200, partials=False)
+    talked = play(rig, "ours", scripts, words_per_minute=600)
     drafted = [turn["first_sentence_ms"] for turn in talked.turns if turn["draft_used"]]
     return {
         "p95_ms": cold.percentile("first_sentence_ms", 95),
@@ -46,11 +48,18 @@ def memory(rig: Rig, calls: int) -> Figures:
     """The server's resident memory, after each tenth of many short calls."""
     logger.info("Playing %d short calls", calls)
 
+    async def short_call(number: int, script: list[Step]) -> None:
+        # Slow enough for work ahead to run, and from numbers that ring again.
+        call = SimulatedCall(
+            rig.socket_url("ours"), caller_number=f"+34{number:09d}", words_per_minute=1200
+        )
+        await asyncio.sleep(number / _BATCH)
+        await call.play(script)
+
     async def short_calls(count: int) -> None:
         for done in range(0, count, _BATCH):
-            scripts = rotations(min(_BATCH, count - done), turns=3)
-            url = rig.socket_url("ours")
-            await asyncio.gather(*(SimulatedCall(url, words_per_minute=0).play(s) for s in scripts))
+            scripts = rotations(min(_BATCH, count - done), turns=2)
+            await asyncio.gather(*starmap(short_call, enumerate(scripts)))
 
     samples = []
     for tenth in range(1, 11):

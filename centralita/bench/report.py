@@ -49,6 +49,10 @@ def render(results: Figures) -> str:
         rows = [list(step.values()) for step in ramp["steps"]]
         tables.append(_table(["Calls at once", "First sentence p95, ms", "Dropped"], rows))
         tables.append(f"Capacity within {ramp['target_ms']:.0f} ms: {ramp['calls']}")
+    if many := results.get("many_calls"):
+        head = ["Calls, instant model", "Turns", "Drafts used", "By keywords only"]
+        keys = ("calls", "turns", "drafts_used", "keywords_only")
+        tables.append(_table(head, [[many[key] for key in keys]]))
     if kept := results.get("passages"):
         rows = [
             [name, f"{kept[f'{name}_recall']:.3f}", f"{kept[f'{name}_passages']:.1f}"]
@@ -94,7 +98,8 @@ def _overhead_targets(results: Figures) -> Iterator[Target]:
         if value is not None:
             yield Target(figure, f"under {limit} ms", f"{value:.1f} ms", value < limit)
     if many:
-        yield Target(f"{at_once}: dropped", "none", str(many["dropped"]), not many["dropped"])
+        for name, key in (("dropped", "dropped"), ("turns not answered", "unanswered")):
+            yield Target(f"{at_once}: {name}", "none", str(many[key]), not many[key])
     if samples := results.get("memory", {}).get("samples"):
         # The first calls fill bounded caches, so flat means the second half.
         middle, last = samples[len(samples) // 2 - 1], samples[-1]

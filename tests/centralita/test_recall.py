@@ -35,3 +35,9 @@ def test_other_withheld_and_simulated_callers_get_no_memory(details):
     earlier_call("a", "Lucía Ferrer", "Un cobro doble.")
     earlier_call("b", "Lucía Ferrer", "Un cobro doble.", number="anonymous")
     assert recall_caller("now", details) is None
+
+
+@pytest.mark.parametrize("held", ["María", "María José"])
+def test_given_names_alone_unlock_nothing(held):
+    earlier_call("a", held, "Mis notas.")
+    assert not recall_caller("now", CallDetails("inbound", NUMBER)).belongs_to("María José Pérez")

@@ -51,7 +51,10 @@ class Ledger:
 
     def add(self, kind: Kind, value: str, position: int) -> None:
         self.entries[kind].append(Entry(kind, value, position))
-        del self.entries[kind][:-_MOST_OF_A_KIND]
+        if len(self.entries[kind]) > _MOST_OF_A_KIND:
+            oldest = self.entries[kind].pop(0)
+            if oldest.corrected_at is not None:  # The wrong value may still be in the prompt.
+                self.other_corrections.append(oldest.corrected_at)
 
     def find(self, kind: Kind, value: str) -> Entry | None:
         return next((entry for entry in self.entries[kind] if entry.matches(value)), None)

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterable, Callable, Iterable
+from collections.abc import AsyncIterable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -49,6 +49,7 @@ class SimulatedCall:
         agent_url: str,
         *,
         caller_number: str = "",
+        variables: Mapping[str, str] | None = None,
         words_per_minute: float = 170,
         partial_transcripts: bool = True,
         on_exchange: Callable[[Exchange], None] = lambda exchange: None,
@@ -56,6 +57,8 @@ class SimulatedCall:
         """With no number it is a web call. At 0 words a minute, speech takes no time."""
         self.report = Report(f"sim_{secrets.token_hex(12)}")
         call: dict[str, Any] = {"call_id": self.report.call_id, "metadata": {SIMULATED: True}}
+        if variables:
+            call["retell_llm_dynamic_variables"] = dict(variables)
         if caller_number:
             call |= {
                 "call_type": "phone_call",

@@ -1,4 +1,6 @@
 import json
+import signal
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import asdict
 from pathlib import Path
@@ -36,6 +38,7 @@ class Command(BaseCommand):
         questions = options["questions"]
         if questions and not (questions / "questions.es.jsonl").is_file():
             raise CommandError(f"{questions} has no questions.es.jsonl.")
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # So that the servers are stopped.
         results: Figures = {"notes": []}
 
         def record(figures: Figures) -> None:

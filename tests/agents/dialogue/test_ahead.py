@@ -76,12 +76,20 @@ async def test_a_draft_is_not_spoken_after_earlier_words_were_revised(phone, scr
 async def test_a_failed_or_silent_draft_gives_way_to_a_live_request(
     phone, script, responder, draft
 ):
-    responder.deadlines = Deadlines(0.05, 300)
+    responder.deadlines, responder.has_fallback = Deadlines(0.05, 300), True
     script.answers = {"hay plazas": draft, "¿Hay plazas?": ["Quedan tres."]}
     await drafted(phone, script, "hay plazas")
     trace = await phone.ask("¿Hay plazas?")
     assert trace.reply.endswith("Quedan tres.")
     assert not trace.draft_used
+
+
+async def test_with_no_fallback_a_slow_draft_is_waited_for(phone, script, responder):
+    responder.deadlines = Deadlines(0.01, 300)
+    script.answers["hay plazas"] = [hold := Hold(), "Quedan tres."]
+    await drafted(phone, script, "hay plazas")
+    asyncio.get_running_loop().call_later(0.1, hold.set)
+    assert (await phone.ask("¿Hay plazas?")).draft_used
 
 
 async def test_a_live_answer_never_waits_for_its_own_prefill(phone, script):
@@ -152,7 +160,7 @@ async def test_work_ahead_can_be_turned_off(phone, script, responder):
         ("a", {"a": 1, "b": 0.9, "c": 0.8}, Moment.MID_PHRASE, "ab"),
         ("ab", {"c": 1, "b": 0.95, "a": 0.5}, Moment.REQUEST, "ab"),
         ("ab", {"c": 1, "b": 0.7, "a": 0.5}, Moment.REQUEST, "abc"),
-        ("ab", {}, Moment.REQUEST, "ab"),
+        ("ab", {}, Moment.REQUEST, ""),
         ("abcde", {"f": 1, "e": 0.5, "a": 0.4}, Moment.REQUEST, "abcef"),
     ],
 )

@@ -73,9 +73,21 @@ def test_the_holding_line_does_not_end_the_callers_question(played):
 
 
 def test_a_monologue_keeps_its_start_and_its_end():
-    last = build(("user", "Me llamo Ana. " + "bla " * 500_000 + "¿Hay plazas?")).messages[-1]
+    prompt = build(("user", "Me llamo Ana. " + "bla " * 500_000 + "¿Hay plazas?"))
+    last = prompt.messages[-1]
+    assert (prompt.clipped, build(("user", " Hola,\n Ana. ")).clipped) == (True, False)
     assert "Me llamo Ana." in last.content
     assert last.content.endswith("¿Hay plazas?")
+
+
+def test_a_problem_in_pieces_and_an_old_correction_outlive_a_cut():
+    problem = ["Llamo porque me han cobrado 180 euros", "y ya los había pagado."]
+    later = ["No, perdón, eran 160 euros.", *(f"Y pago {n} euros de libros." for n in (11, 12, 13))]
+    said = [("user", words) for words in problem]
+    said += [each for words in later for each in (("agent", "Ya."), ("user", words))]
+    opening = build(*said, ("agent", "Ya."), compaction=Compaction(9)).messages[1].content
+    assert " ".join(problem) in opening
+    assert later[0] in opening
 
 
 def test_a_costly_template_still_fits():
