@@ -11,6 +11,8 @@ _WANTED = 3
 _MOST = 5
 # On search's scale of 0 to 1.
 _CLEARLY_BETTER = 0.1
+# A passage this far below the best seldom holds the answer, and takes as long to prefill.
+_FAR_BEHIND = 0.3
 
 
 class Moment(Enum):
@@ -33,7 +35,8 @@ def choose_passages(
     fit: Callable[[Sequence[Passage]], bool],
 ) -> list[Passage]:
     """New passages go at the end, since a change anywhere else throws the prefill away."""
-    best = list(found.scores)[:_WANTED]
+    least = max(found.scores.values(), default=0) - _FAR_BEHIND
+    best = [passage for passage, score in found.scores.items() if score >= least][:_WANTED]
     # With none found, the documents do not answer, whatever the first words suggested.
     if not (best or found.keywords_only) or (moment is Moment.REQUEST and not kept):
         return best

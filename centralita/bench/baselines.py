@@ -7,6 +7,7 @@ from datetime import date
 
 from agents.dialogue.budget import Budget
 from agents.dialogue.conversation import Compaction, Conversation
+from agents.dialogue.passages import Found, Moment
 from agents.dialogue.prompt import Prompt, PromptBuilder, system_text
 from agents.dialogue.responder import Responder
 from agents.engines.interface import Message
@@ -14,6 +15,7 @@ from base.language.text import one_line
 from telemetry.trace import Passage
 
 _WINDOW_MESSAGES = 12  # Six exchanges.
+_PASSAGES = 3
 # About 120 tokens, which the system that we replace sends with every turn.
 _CALLER_MEMORY = (
     "Memoria de quien llama: Lucía Ferrer, alumna de primero de Cocina y Gastronomía, grupo de "
@@ -54,6 +56,17 @@ class Baseline(Responder):
     def prompts(self) -> PromptBuilder:
         return _PlainPrompts(
             self.budget, self.engine.tokens, self.window, self.random_start, self.sent
+        )
+
+    async def prompt_for(
+        self,
+        conversation: Conversation,
+        kept: Sequence[Passage] = (),
+        found: Found | None = None,
+        moment: Moment = Moment.REQUEST,
+    ) -> Prompt:
+        return await super().prompt_for(
+            conversation, list(found.scores)[:_PASSAGES] if found else ()
         )
 
 

@@ -32,6 +32,9 @@ def measure(folder: Path) -> dict[str, Any]:
         ingest_now(add_document(f"{number}.txt", text).document)
     search = LiveSearch(KnowledgeSearch.open(), deadline_s=600, one_thread=False)
 
+    async def best_three(question: str) -> list[Passage]:
+        return list((await find_passages(search, question, ahead=False)).scores)[:3]
+
     async def from_final_words(question: str) -> list[Passage]:
         found = await find_passages(search, question, ahead=False)
         return choose_passages([], found, moment=Moment.REQUEST, fit=_fit)
@@ -53,8 +56,9 @@ def measure(folder: Path) -> dict[str, Any]:
     async def run() -> dict[str, Any]:
         questions = _rows(folder / "questions.es.jsonl")
         totals: dict[str, float] = defaultdict(float)
+        ways = {"best_three": best_three, "final_words": from_final_words, "kept": word_by_word}
         for row in questions:
-            for name, choose in (("final_words", from_final_words), ("kept", word_by_word)):
+            for name, choose in ways.items():
                 passages = await choose(row["question"])
                 totals[f"{name}_recall"] += any(row["answer"] in p.text for p in passages)
                 totals[f"{name}_passages"] += len(passages)

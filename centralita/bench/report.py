@@ -56,7 +56,7 @@ def render(results: Figures) -> str:
     if kept := results.get("passages"):
         rows = [
             [name, f"{kept[f'{name}_recall']:.3f}", f"{kept[f'{name}_passages']:.1f}"]
-            for name in ("final_words", "kept")
+            for name in ("best_three", "final_words", "kept")
         ]
         tables.append(_table(["Passages", "Hold the answer", "Mean number"], rows))
     if checked := targets(results):

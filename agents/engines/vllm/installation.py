@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from agents.engines.interface import EngineCannotStart
 from agents.engines.vllm.gpu import visible_gpus
+from base.precision import fastest_cpu_dtype
 
 Device = Literal["cpu", "gpu"]
 
@@ -81,7 +82,7 @@ def default_arguments(device: Device) -> dict[str, Any]:
         # Start-up reserves working memory for this many; the default is sized for a data centre.
         return arguments | {"max_num_seqs": 64}
     return arguments | {
-        "dtype": "bfloat16",
+        "dtype": fastest_cpu_dtype(),
         "enforce_eager": True,
         "block_size": 32,  # Only whole blocks are reused, and the CPU's default is 128.
         "long_prefill_token_threshold": 256,  # Priorities act between steps, so keep steps short.

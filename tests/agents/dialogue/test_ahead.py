@@ -155,6 +155,8 @@ async def test_work_ahead_can_be_turned_off(phone, script, responder):
     ("kept", "scores", "moment", "chosen"),
     [
         ("", {"a": 1, "b": 0.9, "c": 0.8, "d": 0.7}, Moment.REQUEST, "abc"),
+        ("", {"a": 1, "b": 0.9, "c": 0.5}, Moment.REQUEST, "ab"),
+        ("a", {"a": 1, "b": 0.5}, Moment.MID_PHRASE, "a"),
         ("", {"a": 1, "b": 0.9, "c": 0.8}, Moment.MAY_BE_OVER, "a"),
         ("a", {"a": 1, "b": 0.9}, Moment.MAY_BE_OVER, "a"),
         ("a", {"a": 1, "b": 0.9, "c": 0.8}, Moment.MID_PHRASE, "ab"),
