@@ -163,7 +163,7 @@ async def test_work_ahead_can_be_turned_off(phone, script, responder):
         ("ab", {"c": 1, "b": 0.95, "a": 0.5}, Moment.REQUEST, "ab"),
         ("ab", {"c": 1, "b": 0.7, "a": 0.5}, Moment.REQUEST, "abc"),
         ("ab", {}, Moment.REQUEST, ""),
-        ("abcde", {"f": 1, "e": 0.5, "a": 0.4}, Moment.REQUEST, "abcef"),
+        ("abcde", {"f": 1, "e": 0.8, "a": 0.75}, Moment.REQUEST, "abcef"),
     ],
 )
 def test_prefilled_passages_stay_unless_one_is_clearly_better(kept, scores, moment, chosen):
