@@ -1,0 +1,88 @@
+"""What approving, reopening and retrying do to a ticket's deliveries. Nothing is sent here."""
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone, translation
+
+from tickets.delivery import letters, webhook
+from tickets.delivery.addresses import mailable, owner_or_office
+from tickets.delivery.models import Delivery, MailSettings, WebhookSettings, staff_language
+from tickets.delivery.problems import NOT_SET_UP, Problem
+from tickets.export import ticket_record
+from tickets.models import Ticket
+
+Kind, State = Delivery.Kind, Delivery.State
+
+
+def deliver_approved(ticket: Ticket) -> None:
+    """Call it in the approving transaction, so that a crash keeps both or neither."""
+    mail = MailSettings.objects.first()
+    with translation.override(staff_language(mail)):
+        Delivery.objects.bulk_create(
+            [_for_owner(ticket, mail), _receipt(ticket, mail), _webhook(ticket)]
+        )
+
+
+def withdraw_unsent(ticket: Ticket) -> None:
+    """One that is on the wire may still arrive, and is then recorded as sent."""
+    unsent = ticket.deliveries.filter(kind__in=Delivery.ON_APPROVAL)
+    unsent.filter(state=State.SKIPPED).delete()
+    unsent.filter(state__in=[State.WAITING, State.SENDING, State.FAILED]).update(
+        state=State.WITHDRAWN, problem=Problem.REOPENED, problem_detail="", next_try_at=None
+    )
+
+
+def retry(deliveries: QuerySet[Delivery]) -> int:
+    """Start afresh, with the same keys, those that another try could help. Returns how many."""
+    stuck = Q(state__in=[State.WAITING, State.FAILED])
+    return deliveries.filter(stuck | Q(state=State.SKIPPED, problem__in=NOT_SET_UP)).update(
+        state=State.WAITING, problem="", problem_detail="", attempts=0, next_try_at=timezone.now()
+    )
+
+
+def failed() -> QuerySet[Delivery]:
+    """The failures that still matter, which those of a finished ticket do not."""
+    statuses = [Ticket.Status.PENDING, Ticket.Status.APPROVED]
+    return Delivery.objects.filter(state=State.FAILED, ticket__status__in=statuses)
+
+
+def _for_owner(ticket: Ticket, mail: MailSettings | None) -> Delivery:
+    again = ticket.deliveries.filter(kind=Kind.OWNER, state=State.SENT).exists()
+    letter = letters.for_owner(ticket, again=again)
+    delivery = Delivery(ticket=ticket, kind=Kind.OWNER, subject=letter.subject, body=letter.body)
+    if mail is None:
+        delivery.skip(Problem.NO_MAIL)
+    else:
+        delivery.recipient = owner_or_office(ticket, mail)
+    return delivery
+
+
+def _receipt(ticket: Ticket, mail: MailSettings | None) -> Delivery:
+    address = ticket.field_values.get("email", "").strip()
+    delivery = Delivery(ticket=ticket, kind=Kind.RECEIPT, recipient=address, due_at=ticket.due_at)
+    if not address:
+        delivery.skip(Problem.NO_ADDRESS)
+    elif not mailable(address):
+        delivery.skip(Problem.BAD_ADDRESS)
+    elif _has_receipt(ticket, address):
+        delivery.skip(Problem.HAS_RECEIPT)
+    elif mail is None:
+        delivery.skip(Problem.NO_MAIL)
+    return delivery
+
+
+def _has_receipt(ticket: Ticket, address: str) -> bool:
+    """Reopening is the school's own affair, unless it gave the caller a new deadline."""
+    sent = ticket.deliveries.filter(kind=Kind.RECEIPT, state=State.SENT, recipient__iexact=address)
+    if (last := sent.last()) is None:
+        return False
+    return ticket.due_at is None or ticket.due_at == last.due_at or ticket.due_at < timezone.now()
+
+
+def _webhook(ticket: Ticket) -> Delivery:
+    body = webhook.event("ticket.approved", ticket_record(ticket))
+    delivery = Delivery(ticket=ticket, kind=Kind.WEBHOOK, body=body)
+    if hook := WebhookSettings.objects.first():
+        delivery.recipient = hook.host
+    else:
+        delivery.skip(Problem.NO_WEBHOOK)
+    return delivery
