@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
 from centralita.runtime import Runtime
-from tickets.models import Ticket
+from tickets.desk.attention import Attention
 
 
 def runtime_of(request: HttpRequest) -> Runtime | None:
@@ -21,9 +20,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     return {
         "runtime": runtime,
         "notices": _notices(runtime) if runtime else [],
-        "tickets_waiting": SimpleLazyObject(
-            Ticket.objects.filter(status=Ticket.Status.PENDING).count
-        ),
+        "attention": Attention(),
     }
 
 
@@ -45,5 +42,10 @@ def _notices(runtime: Runtime) -> list[str]:
         notices.append(
             _("%(default)s could not be downloaded, so search uses %(used)s.")
             % {"default": search.instead_of, "used": search.embedder_name}
+        )
+    if (verifier := runtime.verifier) and verifier.instead_of:
+        notices.append(
+            _("%(default)s could not be downloaded, so tickets are checked with %(used)s.")
+            % {"default": verifier.instead_of, "used": verifier.model_name}
         )
     return notices

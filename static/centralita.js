@@ -42,17 +42,39 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   on(failure, ".chat", (chat) => (chat.querySelector(".offline").hidden = false));
 }
 
+let typed = false;
+on("input", "form[method=post]", () => (typed = true));
+
 // A fragment that was redirected to the sign-in page means that the session has ended.
 document.addEventListener("htmx:beforeSwap", (event) => {
   if (new URL(event.detail.xhr.responseURL).pathname === document.body.dataset.login) {
     event.preventDefault();
-    location.reload();
+    // A poll leaves the page be, so that what was typed can still be copied.
+    if (!typed || event.detail.requestConfig.verb !== "get") location.reload();
   }
 });
 
-document.addEventListener("htmx:load", scrollChatToEnd);
+// A tab in the background shows only its title.
+function markTitleIfUrgent() {
+  const mark = document.querySelector("#attention .urgent") ? "(!) " : "";
+  document.title = mark + document.title.replace(/^\(!\) /, "");
+}
 
-// A refresh must not close what the reader has opened, or take the keyboard's place away.
+document.addEventListener("htmx:load", ({ target }) => {
+  markTitleIfUrgent();
+  if (target.closest(".chat") || target.querySelector(".chat")) scrollChatToEnd();
+});
+
+// A refresh must not close, untick or unselect anything, or take the keyboard's place away.
+// htmx gives the focus back to an element that has an id, but not what was typed into it.
+const IN_USE = [
+  "details[open]",
+  ".tick :checked",
+  ":focus-visible:not(a[id], button[id], .tick input)",
+].join();
+
 on("htmx:beforeSwap", "#live", (live, event) => {
-  if (live.querySelector("details[open], :focus-visible")) event.preventDefault();
+  const selection = getSelection();
+  const selected = !selection.isCollapsed && selection.containsNode(live, true);
+  if (selected || live.querySelector(IN_USE)) event.preventDefault();
 });

@@ -1,3 +1,4 @@
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -5,17 +6,42 @@ from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from base.staff.models import signed_in_user
 from centralita.demo import school
 
 
+class OwnEmailForm(forms.Form):
+    own_email = forms.EmailField(
+        label=gettext_lazy("Your email address"),
+        max_length=254,
+        required=False,
+        help_text=gettext_lazy("The tickets that you own are sent here once they are approved."),
+    )
+
+
 def settings_page(request: HttpRequest) -> HttpResponse:
-    form = PasswordChangeForm(signed_in_user(request), request.POST or None)
+    user = signed_in_user(request)
+    about_email = "own_email" in request.POST
+    email_form = OwnEmailForm(
+        request.POST if about_email else None, initial={"own_email": user.email}
+    )
+    if email_form.is_valid():
+        user.email = email_form.cleaned_data["own_email"]
+        user.save(update_fields=["email"])
+        messages.success(request, _("Your email address is saved."))
+        return redirect("settings")
+    form = PasswordChangeForm(user, None if about_email else request.POST or None)
     form.fields["old_password"].widget.attrs.pop("autofocus")
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password has been changed."))
         return redirect("settings")
-    context = {"form": form, "has_demo": school.is_loaded(), "public_url": settings.PUBLIC_URL}
+    context = {
+        "form": form,
+        "email_form": email_form,
+        "has_demo": school.is_loaded(),
+        "public_url": settings.PUBLIC_URL,
+    }
     return render(request, "centralita/settings.html", context)

@@ -8,6 +8,7 @@ from agents.models import Agent
 pytestmark = pytest.mark.django_db
 
 PUBLIC = {"/login/", "/language/"}
+CHANGES = re.compile(r"/(demo/|agents/.|knowledge/(upload|1/.)|tickets/(approve|new|types/.))")
 
 
 def paths(patterns=None, prefix="/"):
@@ -22,10 +23,7 @@ def test_every_page_is_behind_the_login(client, path):
         assert response.url.startswith("/login/?next=")
 
 
-@pytest.mark.parametrize(
-    "path",
-    [path for path in paths() if re.match(r"/(demo/|agents/.|knowledge/(upload|1/.))", path)],
-)
+@pytest.mark.parametrize("path", [path for path in paths() if CHANGES.match(path)])
 def test_a_change_needs_a_permission(staff_client, path):
     Agent.objects.create(slug="1", name="Uno")
     assert staff_client.post(path).status_code == 403
@@ -49,3 +47,10 @@ def test_a_user_changes_their_own_password_and_stays_signed_in(admin_client, adm
     admin_user.refresh_from_db()
     assert admin_user.check_password("otra-clave-larga")
     assert admin_client.get("/").status_code == 200
+
+
+def test_a_user_sets_their_own_email_address(staff_client, django_user_model):
+    page = staff_client.post("/settings/", {"own_email": "marta@"}).text
+    assert (page.count('class="errorlist'), 'value="marta@"' in page) == (1, True)
+    staff_client.post("/settings/", {"own_email": "marta@example.com"})
+    assert django_user_model.objects.get().email == "marta@example.com"

@@ -7,13 +7,14 @@ from centralita.pages import frame
 
 @pytest.fixture
 def notices(rf, responder):
-    def notices(*, degraded=False, instead_of=None):
+    def notices(*, degraded=False, instead_of=None, verifier=None):
         engine = SimpleNamespace(model="org/small", degraded=degraded)
         runtime = SimpleNamespace(
             waiting_for_engine=False,
             switchboard=SimpleNamespace(responders={"default": responder}),
             pool=SimpleNamespace(engines={"default": engine}, instead_of=instead_of or {}),
             search=None,
+            verifier=verifier,
         )
         request = rf.get("/")
         request.scope = {"runtime": runtime}
@@ -29,6 +30,13 @@ def test_a_healthy_server_shows_no_notice(notices):
 def test_a_fallback_model_is_named_on_every_page(notices):
     assert notices(instead_of={"default": "org/big"}) == [
         "org/big could not be downloaded, so the agents use the weaker org/small."
+    ]
+
+
+def test_a_fallback_for_checking_tickets_is_named_too(notices):
+    assert notices(verifier=SimpleNamespace(instead_of=None, model_name="org/big")) == []
+    assert notices(verifier=SimpleNamespace(instead_of="org/big", model_name="org/small")) == [
+        "org/big could not be downloaded, so tickets are checked with org/small."
     ]
 
 

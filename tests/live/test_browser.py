@@ -1,5 +1,7 @@
 """The staff's work, in Chromium."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 from websockets.exceptions import InvalidStatus
@@ -101,8 +103,9 @@ async def test_a_request_becomes_a_flagged_ticket_that_is_approved(page, aitana,
     await page.get_by_role("link", name=words).click()
     await expect(page.locator(".turn")).to_contain_text("500 prompt tokens, 320 cached")
     await page.get_by_role("link", name="Cobraron 180 €.").click()
-    await expect(page.get_by_text("The caller never said “180 €”.")).to_be_visible()
+    await expect(page.get_by_text(re.compile("The caller never said .?180 €"))).to_be_visible()
     await expect(page.locator(".cited")).to_contain_text(words)
+    await page.get_by_label("I have checked the flags").check()
     await page.get_by_role("button", name="Approve").click()
     await expect(page.get_by_text("is approved.")).to_be_visible()
     assert school.export("tickets", retell.call_id)[0]["status"] == "approved"

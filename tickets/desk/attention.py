@@ -1,0 +1,38 @@
+"""What staff are told without asking. Each figure is counted only if a page shows it."""
+
+from functools import cached_property
+
+from django.db.models import Count, Q
+
+from tickets.desk.deadlines import Horizon
+from tickets.desk.queue import OPEN, by_urgency
+from tickets.models import Priority, Ticket
+
+
+class Attention:
+    def __init__(self) -> None:
+        self.horizon = Horizon()
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        pending, now = Q(status=Ticket.Status.PENDING), self.horizon.now
+        return Ticket.objects.filter(status__in=OPEN).aggregate(
+            waiting=Count("pk", filter=pending),
+            urgent=Count("pk", filter=pending & Q(priority=Priority.URGENT)),
+            overdue=Count("pk", filter=Q(due_at__lte=now)),
+            due_soon=Count("pk", filter=Q(due_at__gt=now, due_at__lte=self.horizon.tomorrow)),
+        )
+
+    @cached_property
+    def first_urgent(self) -> Ticket | None:
+        if not self.counts["urgent"]:
+            return None
+        urgent = Ticket.objects.filter(status=Ticket.Status.PENDING, priority=Priority.URGENT)
+        return by_urgency(urgent).first()
+
+    @property
+    def signature(self) -> str:
+        """Changes when what every page shows does."""
+        first = self.first_urgent
+        shown = f"{first.pk}.{first.revision}" if first else ""
+        return f"{self.counts['waiting']}.{self.counts['urgent']}.{shown}"

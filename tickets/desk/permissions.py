@@ -1,0 +1,12 @@
+"""Anyone who is signed in may read the tickets."""
+
+from base.staff.models import User
+from tickets.models import Ticket
+
+REVIEW = "tickets.review_ticket"
+MANAGE_TYPES = "tickets.change_tickettype"
+
+
+def may_work_on(user: User, ticket: Ticket) -> bool:
+    """Comment and close. An owner needs no other permission for that."""
+    return ticket.owner_id == user.pk or user.has_perm(REVIEW)
