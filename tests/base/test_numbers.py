@@ -1,6 +1,6 @@
 import pytest
 
-from base.language.numbers import digit_runs, in_digits
+from base.language.numbers import in_digits
 
 
 @pytest.mark.parametrize(
@@ -13,6 +13,8 @@ from base.language.numbers import digit_runs, in_digits
         ("doble cero siete", "es", "007"),
         ("triple cinco", "es", "555"),
         ("pagué el doble cinco veces", "es", "pagué el doble 5 veces"),
+        ("cuatro ceros, doce", "es", "0000, 12"),
+        ("tengo dos ceros en inglés", "es", "tengo 2 0 en inglés"),
         ("oh seven double oh", "en", "0 7 00"),
         ("oh fifty euros", "en", "oh 50 euros"),
         ("dos\ud800", "es", "2"),
@@ -24,8 +26,3 @@ def test_spoken_numbers_become_digits(said, language, written):
 
 def test_a_small_number_can_stay_a_word():
     assert in_digits("una beca de treinta euros", "es", from_value=3) == "una beca de 30 euros"
-
-
-def test_neighbouring_numbers_form_one_run():
-    said = "seis doce, treinta y cuatro y pagué nueve con cincuenta"
-    assert digit_runs(said, "es") == [["6", "12", "34"], ["9", "50"]]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from agents.dialogue.facts import figures
+from agents.dialogue.facts.addresses import emails_in
 from agents.dialogue.facts.courses import courses_in
+from agents.dialogue.facts.documents import ID_WORD, id_mentions
 from agents.dialogue.facts.fact import Kind
 from agents.dialogue.facts.speech import speech_of
 from base.language.phones import DICTATED, dialled
@@ -20,6 +22,12 @@ _ASKS_FOR = {
     Kind.PHONE: figures.PHONE_WORD,
     Kind.COURSE: re.compile(r"\b(?:que (?:ciclo|curso|estudia)|(?:which|what) course)\b"),
     Kind.AMOUNT: re.compile(r"\b(?:cuanto(?! tiempo| hace| lleva)|importe|how much|amount)\b"),
+    Kind.DATE: re.compile(r"\b(?:que fecha|(?:what|which) date)\b"),
+    Kind.EMAIL: re.compile(
+        r"\b(?:(?:su|tu|que|un|una) (?:direccion de )?(?:correo|e-?mail)"
+        r"|(?:your|what|which|an) e-?mail)\b"
+    ),
+    Kind.ID_NUMBER: ID_WORD,
 }
 _SURNAME = re.compile(r"\b(?:(?:sus?|tus?) apellidos?|your (?:surname|last name))\b")
 _CHECKS = re.compile(
@@ -42,14 +50,17 @@ class AgentWords:
     read_back: Mapping[Kind, Sequence[str]]
     read_back_text: str
     checks: bool
+    question: str  # The last one, or everything if there is none.
 
 
 @lru_cache(maxsize=4096)
 def agent_words(text: str, language: str) -> AgentWords:
     speech = question = speech_of(text, language)
     whole = speech.plain
+    asked = text
     if "?" in text:
-        question = speech_of(_SENTENCE_START.split(text[: text.rindex("?")])[-1], language)
+        asked = _SENTENCE_START.split(text[: text.rindex("?")])[-1]
+        question = speech_of(asked, language)
     checks = bool(_CHECKS.search(question.plain))
     if not checks:
         # A "yes" answers the last question, not the statements before it.
@@ -58,6 +69,7 @@ def agent_words(text: str, language: str) -> AgentWords:
         *courses_in(speech),
         *figures.amounts_in(speech, language),
         *figures.dates_in(speech, language),
+        *(each for each in (*emails_in(speech), *id_mentions(speech)) if not each.partial),
     )
     read_back = {Kind.PHONE: [dialled(run) for run in DICTATED.findall(speech.plain)]}
     for mention in mentions:
@@ -72,4 +84,5 @@ def agent_words(text: str, language: str) -> AgentWords:
         read_back=read_back,
         read_back_text=speech.plain,
         checks=checks,
+        question=asked,
     )

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from agents.dialogue.facts import figures, names
+from agents.dialogue.facts.addresses import EMAIL_WORD, emails_in
 from agents.dialogue.facts.courses import COURSE, courses_in
+from agents.dialogue.facts.documents import ID_WORD, id_mentions
+from agents.dialogue.facts.fact import Kind
 from agents.dialogue.facts.mentions import ADMITS_MISTAKE, Mention
 from agents.dialogue.facts.speech import Speech, speech_of
 from agents.dialogue.facts.vocabulary import GIVEN_NAMES, SMALL_TALK
@@ -33,6 +36,11 @@ _WHO_THEY_ARE = re.compile(
     r"(?:(?:ex)?alumn[oa]|estudiante|madre|padre|tutora?|student|mother|father|parent)\b"
     r"(?: (?:del?|of) (?:una? )?\S+)?|\b(?:mi hij[oa] se llama|centro|instituto|soy de) \S+"
 )
+_SPELLED = {Kind.EMAIL: EMAIL_WORD, Kind.ID_NUMBER: ID_WORD}
+_DICTATION = re.compile(
+    r"\b(?:(?:mi|my) (?:correo(?: electronico)?|e-?mail(?: address)?) (?:es|is)"
+    r"|(?:mi|my) (?:dni|nie|id)|letra \w+|equis|zeta)\b|(?<=[0-9] )[a-z]\b"
+)
 _SUBJECT = re.compile(
     r"\b(?:matricul|beca|certificad|precio|cuesta|horario|plaza|baja|titulo|notas|recibo|queja"
     r"|practicas|convalid|cobr|enrol|refund|certificate|price|fees?\b|timetable|complain)"
@@ -52,6 +60,7 @@ class CallerWords:
     opening_digits: str
     closing_digits: str
     only_digits: bool
+    speaks_of: tuple[Kind, ...]  # Of the kinds that are spelled out in pieces.
 
 
 # Room for every utterance of fifty long calls, and for the partial ones that pass through.
@@ -61,6 +70,8 @@ def caller_words(text: str, language: str) -> CallerWords:
     groups = [
         tuple(names.names_in(speech)) or tuple(names.bare_name(speech)),
         tuple(courses_in(speech)),
+        tuple(emails_in(speech)),
+        tuple(id_mentions(speech)),
     ]
     if re.search("[0-9]", speech.plain):
         groups += [
@@ -83,6 +94,7 @@ def caller_words(text: str, language: str) -> CallerWords:
         opening_digits=figures.opening_digits(speech),
         closing_digits=closing_digits,
         only_digits=only_digits,
+        speaks_of=tuple(kind for kind, word in _SPELLED.items() if word.search(speech.plain)),
     )
 
 
@@ -94,5 +106,5 @@ def _states_problem(speech: Speech, own_names: Sequence[Mention]) -> bool:
     for name in reversed(own_names):
         rest = rest[: name.start] + rest[name.end :]
     rest = _WHO_THEY_ARE.sub("", COURSE.sub("ciclo", _CORRECTS.sub("", rest)))
-    words = (word for word in rest.split() if word.isalpha())
+    words = (word for word in _DICTATION.sub("", rest).split() if word.isalpha())
     return sum(word not in SMALL_TALK and word not in GIVEN_NAMES for word in words) >= 2

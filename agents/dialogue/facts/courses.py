@@ -16,7 +16,7 @@ _COURSES = {
     "Desarrollo de Aplicaciones Web": r"(?:desarrollo de )?aplicaciones web|desarrollo web|daw"
     r"|web (?:application )?development",
     "Desarrollo de Aplicaciones Multiplataforma": r"(?:desarrollo de )?(?:aplicaciones )?"
-    r"multiplataforma",
+    r"multiplataforma|dam",
     "Administración de Sistemas Informáticos en Red": r"administracion de sistemas|asir",
     "Administración y Finanzas": r"administracion y finanzas|administration and finance",
     "Gestión Administrativa": r"gestion administrativa",
@@ -60,10 +60,15 @@ _NOT_THEIR_COURSE = re.compile(
 )
 
 
+def title_of(found: re.Match[str]) -> str:
+    """Of a match of `COURSE`."""
+    return next(title for title, said in zip(_TITLES, found.groups(), strict=True) if said)
+
+
 def courses_in(speech: Speech) -> Iterator[Mention]:
     """A partial course is an everyday word that may name one."""
     for found in COURSE.finditer(speech.plain):
-        title = next(title for title, said in zip(_TITLES, found.groups(), strict=True) if said)
+        title = title_of(found)
         before = speech.before(found.start())
         if not _NOT_THEIR_COURSE.search(before):
             partial = title in _EVERYDAY_WORDS and not _STUDIES.search(before)

@@ -11,6 +11,8 @@ class Kind(StrEnum):
     PROBLEM = "problem"
     AMOUNT = "amount"
     DATE = "date"
+    EMAIL = "email"
+    ID_NUMBER = "id_number"
 
 
 @dataclass(frozen=True)

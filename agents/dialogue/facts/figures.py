@@ -14,21 +14,26 @@ _MONTHS = {
     "diciembre",
     "en": "January February March April May June July August September October November December",
 }
-_MONTH_NUMBERS = {"setiembre": 9} | {
+MONTH_NUMBERS = {"setiembre": 9} | {
     name: number
     for names in _MONTHS.values()
     for number, name in enumerate(names.lower().split(), start=1)
 }
+_WEEKDAYS = (
+    "lunes martes miercoles jueves viernes sabado domingo",
+    "monday tuesday wednesday thursday friday saturday sunday",
+)
+WEEKDAYS = {name: number for names in _WEEKDAYS for number, name in enumerate(names.split())}
 _LEAP_YEAR = 2000
 _START = r"(?<![^ ])"
 _END = r"(?![^ ])"
-_MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})"
+_MONTH = rf"(?P<month>{'|'.join(MONTH_NUMBERS)})"
 _DAY = r"(?P<day>[0-9]{1,2})(?:º|st|nd|rd|th)?"
 _YEAR = rf"(?: (?:del? |of )?(?P<year>(?:19|20) ?[0-9]{{2}})(?! (?:euro|€)))?{_END}"
 _DAY_FIRST = re.compile(rf"{_START}{_DAY} (?:de |of |(?!may (?:i|be|we)\b)){_MONTH}{_YEAR}")
 _MONTH_FIRST = re.compile(rf"\b{_MONTH} (?:the )?{_DAY}(?! (?:euro|€)){_YEAR}")
 _SLASHED = re.compile(rf"{_START}{_DAY}/(?P<month>[0-9]{{1,2}})/(?P<year>[12][0-9]{{3}}){_END}")
-_LONE_DAY = re.compile(rf"(?:(?<=\bel )|(?<=\bdia )|(?<=\bthe )){_DAY}{_END}")
+_LONE_DAY = re.compile(rf"(?:(?<=\b[ae]l )|(?<=\bdia )|(?<=\bthe )){_DAY}{_END}")
 
 _AMOUNT = re.compile(
     rf"{_START}(?P<sign>€ )?(?P<whole>[0-9]{{1,3}}(?:[.,][0-9]{{3}}){{1,2}}|[0-9]{{1,6}})"
@@ -150,7 +155,7 @@ def amounts_in(speech: Speech, language: str) -> Iterator[Mention]:
 
 def _date(found: re.Match[str], language: str) -> str | None:
     day, year = int(found["day"]), (found["year"] or "").replace(" ", "")
-    month = _MONTH_NUMBERS.get(found["month"]) or int(found["month"])
+    month = MONTH_NUMBERS.get(found["month"]) or int(found["month"])
     if (
         not 1 <= month <= 12
         or not 0 < day <= calendar.monthrange(int(year or _LEAP_YEAR), month)[1]

@@ -1,6 +1,6 @@
 """The values that stand at one point of a call, and where each was last corrected."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from agents.dialogue.facts.fact import Fact, Facts, Kind
@@ -21,14 +21,18 @@ class Entry:
     confirmed: bool = False
     withdrawn: bool = False  # Denied, with nothing in its place yet.
     corrected_at: int | None = None
+    # Each value that a correction replaced, and the position of the correction.
+    replaced: list[tuple[str, int]] = field(default_factory=list)
 
     def matches(self, value: str) -> bool:
         """The same thing, perhaps in more or less detail: "Lucía" and "Lucía Ferrer"."""
-        if value == self.value or self.kind is Kind.AMOUNT:
+        if value == self.value or self.kind in (Kind.AMOUNT, Kind.EMAIL):
             return value == self.value
         if self.kind is Kind.PHONE:
             return same_phone(value, self.value)
         shorter, longer = sorted((comparable(value), comparable(self.value)), key=len)
+        if self.kind is Kind.ID_NUMBER:
+            return longer[:-1] == shorter and longer[-1].isalpha()
         return f"{longer} ".startswith(f"{shorter} ")
 
     def revise(self, value: str, position: int) -> None:
@@ -37,6 +41,7 @@ class Entry:
         self.confirmed = self.withdrawn = False
 
     def correct(self, value: str, position: int) -> None:
+        self.replaced.append((self.value, position))
         self.revise(value, position)
         self.corrected_at = position
 

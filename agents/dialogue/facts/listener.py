@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from agents.dialogue.facts.addresses import with_domain
 from agents.dialogue.facts.agent import AgentWords
+from agents.dialogue.facts.answers import LONGEST_ANSWER, bare_answer
 from agents.dialogue.facts.caller import CallerWords
+from agents.dialogue.facts.documents import with_ending
 from agents.dialogue.facts.fact import Kind
 from agents.dialogue.facts.figures import on_day
 from agents.dialogue.facts.ledger import SEVERAL, Entry, Ledger, comparable
 from agents.dialogue.facts.mentions import Mention, Stance
+from agents.dialogue.facts.spelling import Spelling
 from agents.dialogue.facts.vocabulary import GIVEN_NAMES
 from base.language.phones import starts_phone, whole_phone
 from base.language.text import folded
@@ -25,6 +29,7 @@ class Listener:
         self._position = 0
         self._read_back: list[Entry] = []
         self._phone_so_far = ""
+        self._spelling = Spelling(language)
 
     def hear_agent(self, words: AgentWords) -> None:
         self._agent, self._answered = words, False
@@ -37,11 +42,18 @@ class Listener:
         self._follow_dictation(words)
         if words.swap:
             self._swap_in_name(*words.swap)
+        asked = () if self._answered else self._agent.asks_for
+        spelled = self._spelling.hear(content, words, asked)
         for mentions in words.mentions:
-            self._take(mentions, words)
+            if not spelled or mentions[0].kind is not spelled[0]:
+                self._take(mentions, words)
+        if spelled:
+            self._state(*spelled, self.ledger.latest(spelled[0]))
+        answers = len(asked) == 1 and self._take_bare_answer(asked[0], content, words)
         if words.corrects and all(entry.corrected_at != position for entry in self.ledger.all()):
             self.ledger.other_corrections.append(position)
-        if words.states_problem and not self.ledger.entries[Kind.PROBLEM]:
+        only_a_value = spelled or answers
+        if words.states_problem and not only_a_value and not self.ledger.entries[Kind.PROBLEM]:
             self.ledger.add(Kind.PROBLEM, content.strip(), position)
         self._answered = True
 
@@ -82,6 +94,20 @@ class Listener:
             if so_far or disputed or words.about_phone or Kind.PHONE in self._agent.asks_for:
                 self._phone_so_far = words.closing_digits
 
+    def _take_bare_answer(self, kind: Kind, content: str, words: CallerWords) -> bool:
+        if len(content) > LONGEST_ANSWER or any(
+            each.kind is kind and (kind is Kind.COURSE or not each.partial)
+            for mentions in words.mentions
+            for each in mentions
+        ):
+            return False
+        latest = self.ledger.latest(kind)
+        if latest and latest.position == self._position:
+            return False
+        if value := bare_answer(kind, content, self._language):
+            self._state(kind, value, None if kind in SEVERAL else latest)
+        return bool(value)
+
     def _swap_in_name(self, wrong: str, right: str) -> None:
         if (name := self.ledger.latest(Kind.NAME)) and wrong in folded(name.value).split():
             parts = (right if folded(part) == wrong else part for part in name.value.split())
@@ -91,10 +117,14 @@ class Listener:
         kind = mentions[0].kind
         if kind is Kind.PHONE and self._agent.asks_for_other_number and not words.about_phone:
             return
+        if kind is Kind.ID_NUMBER and words.about_phone and kind not in words.speaks_of:
+            mentions = [each for each in mentions if not each.partial]
         read_back = [entry for entry in self._read_back if entry.kind is kind]
         denied = [entry for each in mentions if (entry := self._denied_by(each, read_back))]
         asserted = [each for each in mentions if each.stance is Stance.ASSERTED]
-        if not asserted and (denied or read_back):
+        # "No al 612 345 678" answers "Shall we call you on this number?".
+        offered = kind is Kind.PHONE and kind in self._agent.asks_for
+        if not asserted and (denied or read_back or offered):
             asserted = [
                 each
                 for each in mentions
@@ -153,10 +183,27 @@ class Listener:
                 ):
                     return whole_phone(latest.value[: -len(mention.value)] + mention.value)
                 return None
+            case Kind.EMAIL:
+                meant = latest and (target or (words.objects and latest in self._read_back))
+                return with_domain(latest.value, mention.value) if latest and meant else None
+            case Kind.ID_NUMBER if mention.value.startswith("…"):
+                return self._completed_id_number(mention.value, words)
             case Kind.NAME:
                 return self._completed_name(mention.value, asked or target is not None)
             case _:
                 return mention.value if asked or target else None
+
+    def _completed_id_number(self, ending: str, words: CallerWords) -> str | None:
+        latest = self.ledger.latest(Kind.ID_NUMBER)
+        if latest is None:
+            return None
+        if Kind.ID_NUMBER not in words.speaks_of and latest not in self._read_back:
+            # An ending belongs to the last thing that was dictated.
+            later = (each.position >= latest.position for each in self.ledger.entries[Kind.PHONE])
+            reach = 2 if ending[-1].isalpha() else 0
+            if self._position - latest.position > reach or (not reach and any(later)):
+                return None
+        return with_ending(latest.value, ending)
 
     def _completed_name(self, said: str, expected: bool) -> str | None:
         latest = self.ledger.latest(Kind.NAME)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from agents.dialogue.facts.agent import agent_words
 from agents.dialogue.facts.caller import caller_words
 from agents.dialogue.facts.fact import Facts
+from agents.dialogue.facts.ledger import Ledger
 from agents.dialogue.facts.listener import Listener
 from agents.dialogue.facts.speech import clipped
 from telemetry.trace import Utterance
@@ -17,6 +18,10 @@ _CALL_CHARACTERS = 100_000  # Over an hour and a half of speech.
 
 def read_facts(transcript: Sequence[Utterance], language: str) -> Facts:
     """A pure function of the transcript, because Retell may revise any part of it."""
+    return read_ledger(transcript, language).facts()
+
+
+def read_ledger(transcript: Sequence[Utterance], language: str) -> Ledger:
     listener = Listener(language, agent_words("", language))
     agent_said = ""
     positions = _positions(len(transcript))
@@ -31,7 +36,7 @@ def read_facts(transcript: Sequence[Utterance], language: str) -> Facts:
                 agent_said = ""
             words = caller_words(clipped(utterance.content, most), language)
             listener.hear_caller(words, utterance.content, position)
-    return listener.ledger.facts()
+    return listener.ledger
 
 
 def _positions(length: int) -> Sequence[int]:

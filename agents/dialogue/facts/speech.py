@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from base.language.emails import EMAIL, with_written_emails
 from base.language.numbers import in_digits
 from base.language.text import folded
 
@@ -13,14 +14,17 @@ _WORD = re.compile(
     r"[0-9]+(?:[.,/:][0-9]+)*(?:(?:º|ª|st|nd|rd|th)\b)?"
     rf"|[^\W\d_]+(?:['-][^\W\d_]+)*|[€$£%+{_CUT}]"
 )
+_EMAIL_OR_WORD = re.compile(f"{EMAIL.pattern}|{_WORD.pattern}")
 _PAUSE = re.compile(r"[,.;:?!¿¡…—]")
 # As digits, "un momento" would lengthen the phone number said just before it.
-_ARTICLE = re.compile(r"\b(una?)\b(?! (?:euro|mil|c[eé]ntimo))")
+_UN = r"\buna?\b(?! (?:euro|mil|c[eé]ntimo))"
+_ARTICLE = re.compile(f"({_UN})")
+_EMAIL_OR_ARTICLE = re.compile(f"({EMAIL.pattern}|{_UN})")
 
 
 @dataclass(frozen=True)
 class Speech:
-    """Three spellings of equal length, in lower case, with numbers in digits."""
+    """Three spellings of equal length, in lower case, with numbers and emails as written."""
 
     plain: str  # Without accents or punctuation.
     accented: str
@@ -50,11 +54,12 @@ def clipped(text: str, most_characters: int) -> str:
 
 def speech_of(text: str, language: str) -> Speech:
     text = unicodedata.normalize("NFC", text.lower()).replace("\u2019", "'")
-    pieces = _ARTICLE.split(text.replace("(unintelligible audio)", " "))
+    kept = _EMAIL_OR_ARTICLE if "@" in text else _ARTICLE
+    pieces = kept.split(text.replace("(unintelligible audio)", " "))
     pieces[::2] = [in_digits(piece, language) for piece in pieces[::2]]
-    text = "".join(pieces)
+    text = with_written_emails("".join(pieces))
     accented, paused, end = [], [], 0
-    for found in _WORD.finditer(text):
+    for found in (_EMAIL_OR_WORD if "@" in text else _WORD).finditer(text):
         word = found[0]
         plain = word if word.isascii() else folded(word)
         accented.append(word if len(word) == len(plain) else plain)

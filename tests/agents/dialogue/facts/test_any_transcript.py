@@ -7,6 +7,7 @@ from telemetry.trace import Utterance
 PHRASES = (
     "no|sí|perdón|me llamo|soy|Lucía|de|la|no es|es|sino|el|0|00|31|180|612 345 678|más|doble|oh|"
     "mil|millones|coma|con|euros|€|de febrero|May|0/0/1000|acaba en|cocina|¿|?|,|su nombre|"
+    "arroba|punto|@|a@b.es|at|dot|com|su correo|su DNI|qué fecha|letra|zeta|equis|1234567|8|"
     "su teléfono|sus apellidos|correcto|İ|ß|²|٣|\ud800|\x00|\u0345"
 )
 texts = st.lists(st.sampled_from(PHRASES.split("|")) | st.text(max_size=4), max_size=10)

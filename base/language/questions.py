@@ -1,0 +1,29 @@
+"""Tell a question from a statement, with or without a recogniser's punctuation."""
+
+import re
+
+from base.language.text import folded
+
+_LEAD_IN = (
+    r"(?:(?:hola|buen[ao]s|dias|tardes|mire|oiga|perdone?|vale|bueno|pues|ah|eh|si|no|y|pero|ya"
+    r"|entonces|gracias|una (?:cosa|pregunta|duda)|otra cosa|de acuerdo|perfecto|muy bien|ok|okay"
+    r"|hi|hello|and|so|but|sorry|thanks)\W+)*"
+)
+_QUESTION_WORD = re.compile(
+    rf"\W*{_LEAD_IN}(?:(?:a|de|en|con|hasta|desde|para|por) )?"
+    r"(?:cuant[oa]s?|cuando|donde|cual(?:es)?|quien|que (?!me|no|si|ya|l[aeo]s? )\w+|como|hay"
+    r"|teneis|tienen|se puede|what|when|where|which|who|how|is there|are there|do you)\b"
+)
+_WANTS_TO_KNOW = re.compile(
+    r"\b(?:(?:quiero|queria|quisiera|necesito|necesitaba|gustaria|para) (?:saber|preguntar)"
+    r"|(?:puede|podria)[ns]? (?:decir|indicar|explicar|informar)"
+    r"|(?:want|like|need) to (?:know|ask)|(?:can|could) you tell)"
+)
+
+
+def is_question(sentence: str) -> bool:
+    text = folded(sentence).strip()
+    if "?" in text or "¿" in text or _WANTS_TO_KNOW.search(text):
+        return True
+    # A recogniser that punctuates would have marked it.
+    return not text.endswith(".") and _QUESTION_WORD.match(text) is not None
