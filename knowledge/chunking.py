@@ -141,10 +141,16 @@ def _split(text: str, fits: Fits, depth: int = 0) -> list[str]:
     if depth == len(_BOUNDARIES) or fits(text):
         return [text]
     boundary, joiner = _BOUNDARIES[depth]
+    parts = boundary.split(text)
     pieces: list[str] = []
-    for part in boundary.split(text):
-        if pieces and fits(joined := pieces[-1] + joiner + part):
+    start, stride = 0, 1  # Asking the embedder about one more word each time would be slow.
+    while start < len(parts):
+        if pieces and fits(joined := joiner.join([pieces[-1], *parts[start : start + stride]])):
             pieces[-1] = joined
+            start, stride = start + stride, stride * 2
+        elif stride > 1:
+            stride //= 2
         else:
-            pieces += _split(part, fits, depth + 1)
+            pieces += _split(parts[start], fits, depth + 1)
+            start += 1
     return pieces

@@ -1,30 +1,39 @@
-"""The work on one document: read it, cut it, embed it and publish its passages."""
+"""The work on one document: read it, check it, cut it, embed it and publish its passages."""
 
 import logging
+from dataclasses import asdict
 from itertools import islice
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from base.hub import ModelUnavailable
 from base.jobs import leases
 from base.jobs.models import Job
+from knowledge.blocks import Block
+from knowledge.capped_reading import read_file
 from knowledge.chunking import cut_passages
-from knowledge.embedding import current_embedder, pack
+from knowledge.embedding import Vector, current_embedder, pack
 from knowledge.limits import MAX_PASSAGES
 from knowledge.models import Document, Passage
+from knowledge.personal_data import find_personal_data
 from knowledge.problems import Problem, UnreadableFile
-from knowledge.readers import read_blocks
+from knowledge.progress import JOB_KIND, Progress, Superseded
+from knowledge.stages import Stage
+
+__all__ = ["JOB_KIND", "MAX_ATTEMPTS", "UNFINISHED", "run_job"]
 
 logger = logging.getLogger(__name__)
 
-JOB_KIND = "knowledge.ingest"
 MAX_ATTEMPTS = 3
 UNFINISHED = (Document.Status.QUEUED, Document.Status.PROCESSING)
 
+_PASSAGES_PER_STEP = 64
+
 
 def run_job(job: Job) -> None:
-    """Leave the document ready or failed. A crash publishes nothing, and the job is run again."""
+    """Leave the document ready, held or failed. A crash publishes nothing; the job runs again."""
     try:
         with leases.renewing(job):
             _ingest(int(job.key), attempt=job.attempts)
@@ -35,16 +44,18 @@ def run_job(job: Job) -> None:
 
 
 def _ingest(pk: int, *, attempt: int) -> None:
-    unfinished = Document.objects.filter(pk=pk, status__in=UNFINISHED)
-    unfinished.update(status=Document.Status.PROCESSING)
-    if (document := unfinished.first()) is None:
+    if (document := Document.objects.filter(pk=pk, status__in=UNFINISHED).first()) is None:
         return
+    # Nothing matches once the document is deleted or edited, or another run has finished it.
+    unfinished = Document.objects.filter(pk=pk, status__in=UNFINISHED, file=document.file.name)
     try:
         if attempt > MAX_ATTEMPTS:
             raise UnreadableFile(Problem.INTERRUPTED)
-        _publish(document, _make_passages(document))
+        _work_through(document, unfinished)
+    except Superseded:
+        return
     except UnreadableFile as error:
-        logger.info("Document %d failed: %s (%r)", pk, error.problem, error.__cause__)
+        logger.info("Document %d failed: %s (%s)", pk, error.problem, error.__cause__)
         problem = error.problem
     except ModelUnavailable as error:
         logger.error("Document %d failed: %s", pk, error)
@@ -56,17 +67,24 @@ def _ingest(pk: int, *, attempt: int) -> None:
         problem = Problem.UNEXPECTED
     else:
         return
-    unfinished.update(status=Document.Status.FAILED, error_code=problem)
+    unfinished.update(status=Document.Status.FAILED, error_code=problem, worked_at=timezone.now())
 
 
-def _make_passages(document: Document) -> list[Passage]:
-    try:
-        with document.file.open("rb") as file:
-            data = file.read()
-    except FileNotFoundError as error:
-        raise UnreadableFile(Problem.FILE_MISSING) from error
-    blocks = read_blocks(document.name, data)
+def _work_through(document: Document, unfinished: QuerySet[Document]) -> None:
+    progress = Progress(unfinished)
+    progress.report(Stage.READING)
+    blocks, scan_notes = read_file(document.file.path, progress.report)
 
+    personal_data = find_personal_data(blocks)
+    unfinished.update(personal_data=personal_data, worked_at=timezone.now(), **asdict(scan_notes))
+    if personal_data and unfinished.filter(confirmed_at=None).update(status=Document.Status.HELD):
+        return
+
+    _publish(unfinished, _make_passages(document, blocks, progress))
+
+
+def _make_passages(document: Document, blocks: list[Block], progress: Progress) -> list[Passage]:
+    progress.report(Stage.CUTTING)
     embedder = current_embedder()
     texts = list(islice(cut_passages(blocks, embedder.reads_whole), MAX_PASSAGES + 1))
     if not texts:
@@ -74,7 +92,10 @@ def _make_passages(document: Document) -> list[Passage]:
     if len(texts) > MAX_PASSAGES:
         raise UnreadableFile(Problem.TOO_LONG)
 
-    vectors = embedder.embed_passages(texts)
+    vectors: list[Vector] = []
+    for start in range(0, len(texts), _PASSAGES_PER_STEP):
+        progress.report(Stage.EMBEDDING, start, len(texts))
+        vectors += embedder.embed_passages(texts[start : start + _PASSAGES_PER_STEP])
     return [
         Passage(
             document=document,
@@ -88,9 +109,9 @@ def _make_passages(document: Document) -> list[Passage]:
 
 
 @transaction.atomic
-def _publish(document: Document, passages: list[Passage]) -> None:
-    # Nothing matches if the document was deleted meanwhile, or another run got here first.
-    if Document.objects.filter(pk=document.pk, status__in=UNFINISHED).update(
-        status=Document.Status.READY, error_code="", published_at=timezone.now()
+def _publish(unfinished: QuerySet[Document], passages: list[Passage]) -> None:
+    now = timezone.now()
+    if unfinished.update(
+        status=Document.Status.READY, error_code="", published_at=now, worked_at=now
     ):
         Passage.objects.bulk_create(passages, batch_size=500)

@@ -1,7 +1,12 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from knowledge.file_types import NOTE_SUFFIX, TEXT_SUFFIXES, suffix_of
+from knowledge.limits import MAX_WRITTEN_CHARS
+from knowledge.personal_data import describe
 from knowledge.problems import Problem
+from knowledge.scan_notes import ScanNotes
+from knowledge.stages import Stage
 
 DEFAULT_COLLECTION = "general"
 MAX_COLLECTION_NAME_CHARS = 100
@@ -22,6 +27,7 @@ class Document(models.Model):
     class Status(models.TextChoices):
         QUEUED = "queued", _("Queued")
         PROCESSING = "processing", _("Processing")
+        HELD = "held", _("On hold")
         READY = "ready", _("Ready")
         FAILED = "failed", _("Failed")
 
@@ -37,6 +43,20 @@ class Document(models.Model):
     # Set together with the passages. A search reloads the documents whose value has changed.
     published_at = models.DateTimeField(null=True, blank=True)
 
+    # Progress, which means something only while the status is `processing`.
+    stage = models.CharField(max_length=20, blank=True)
+    steps_done = models.PositiveIntegerField(default=0)
+    steps_total = models.PositiveIntegerField(default=0)
+    worked_at = models.DateTimeField(null=True, blank=True)
+
+    from_scan = models.BooleanField(default=False)
+    unread_pages = models.JSONField(default=list, blank=True)
+    lacked_tesseract = models.BooleanField(default=False)
+
+    personal_data = models.JSONField(default=dict, blank=True)  # Counts by kind, never values.
+    confirmed_at = models.DateTimeField(null=True, blank=True)
+    confirmed_by = models.CharField(max_length=150, blank=True)
+
     class Meta:
         ordering = ["-created_at", "-pk"]
         constraints = [
@@ -48,7 +68,45 @@ class Document(models.Model):
 
     @property
     def error_message(self) -> str:
+        """Why the agents cannot use it, if it is held or has failed."""
+        if self.status == self.Status.HELD:
+            return _(
+                "This looks like personal records (%(found)s), which an agent could read out to "
+                "any caller. It is not used until someone confirms it."
+            ) % {"found": describe(self.personal_data)}
         return Problem(self.error_code).message if self.error_code else ""
+
+    @property
+    def warnings(self) -> list[str]:
+        if self.status != self.Status.READY:
+            return []
+        return ScanNotes(self.from_scan, self.unread_pages, self.lacked_tesseract).warnings()
+
+    @property
+    def stage_label(self) -> str:
+        return Stage(self.stage or Stage.READING).label
+
+    @property
+    def percent_done(self) -> int:
+        return Stage(self.stage or Stage.READING).percent(self.steps_done, self.steps_total)
+
+    @property
+    def can_be_retried(self) -> bool:
+        lacks_pages = self.status == self.Status.READY and self.lacked_tesseract
+        return self.status == self.Status.FAILED or lacks_pages
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(str(self.file.name))
+
+    @property
+    def is_written(self) -> bool:
+        return self.suffix == NOTE_SUFFIX
+
+    @property
+    def is_editable(self) -> bool:
+        is_text = self.suffix in TEXT_SUFFIXES and self.error_code != Problem.DAMAGED
+        return self.is_written or (is_text and self.size_bytes <= MAX_WRITTEN_CHARS)
 
 
 class Passage(models.Model):

@@ -4,16 +4,24 @@ from enum import StrEnum
 
 from django.utils.translation import gettext_lazy as _
 
-from knowledge.limits import MAX_FILE_MB
+from knowledge import limits
 
 
 class Problem(StrEnum):
     UNSUPPORTED = "unsupported"
     OLD_FORMAT = "old_format"
     TOO_LARGE = "too_large"
+    TOO_LARGE_UNPACKED = "too_large_unpacked"
+    TOO_MANY_PAGES = "too_many_pages"
+    TOO_MANY_SCANS = "too_many_scans"
     TOO_LONG = "too_long"
+    TOO_SLOW = "too_slow"
+    TOO_HEAVY = "too_heavy"
     EMPTY = "empty"
+    PICTURE = "picture"
     SCAN = "scan"
+    ILLEGIBLE = "illegible"
+    TESSERACT_FAILED = "tesseract_failed"
     PASSWORD = "password"
     DAMAGED = "damaged"
     FILE_MISSING = "file_missing"
@@ -23,7 +31,12 @@ class Problem(StrEnum):
 
     @property
     def message(self) -> str:
-        return str(_MESSAGES[self]) % {"megabytes": MAX_FILE_MB}
+        return str(_MESSAGES[self]) % {
+            "megabytes": limits.MAX_FILE_MB,
+            "unpacked_megabytes": limits.MAX_UNPACKED_MB,
+            "pages": limits.MAX_PDF_PAGES,
+            "scanned_pages": limits.MAX_SCANNED_PAGES,
+        }
 
 
 class UnreadableFile(Exception):
@@ -45,13 +58,44 @@ _MESSAGES = {
         "This file is larger than %(megabytes)s MB. Remove its pictures or split it, and upload "
         "it again."
     ),
+    Problem.TOO_LARGE_UNPACKED: _(
+        "This file holds more than %(unpacked_megabytes)s MB once unpacked. Copy what the agents "
+        "need into a new file, and upload that."
+    ),
+    Problem.TOO_MANY_PAGES: _(
+        "This PDF has more than %(pages)s pages. Split it into smaller files, and upload those."
+    ),
+    Problem.TOO_MANY_SCANS: _(
+        "This file has more than %(scanned_pages)s scanned pages. Split it into smaller files, "
+        "and upload those."
+    ),
+    Problem.TOO_SLOW: _(
+        "Reading this file took too long, and was stopped. Split it or save a simpler copy, and "
+        "upload that. If the server was very busy, try again."
+    ),
+    Problem.TOO_HEAVY: _(
+        "Reading this file took too much memory, and was stopped. Split it or save a simpler "
+        "copy, and upload that."
+    ),
     Problem.TOO_LONG: _(
         "This document is too long. Split it into smaller files, and upload those."
     ),
     Problem.EMPTY: _("This file has no text. Check that it is the right one, and upload it again."),
+    Problem.PICTURE: _(
+        "This file is a picture. If it shows a document, scan it or print it as a PDF, and upload "
+        "that."
+    ),
     Problem.SCAN: _(
-        "This file is a scan or a picture, with no text that can be read. Upload the original "
-        "document, or a copy saved with text recognition (OCR)."
+        "This file is a scan, and this server cannot read scans. Upload the original document, or "
+        "ask whoever runs the server to install Tesseract (OCR) with Spanish and then try again."
+    ),
+    Problem.ILLEGIBLE: _(
+        "This file is a scan or a picture with no text that can be made out. Upload the original "
+        "document, or scan it again, straight and at 300 dpi."
+    ),
+    Problem.TESSERACT_FAILED: _(
+        "Tesseract, the program that reads scans, failed. Upload the original document, or ask "
+        "whoever runs the server to check its log and then try again."
     ),
     Problem.PASSWORD: _(
         "This file is protected by a password. Save a copy without the password, and upload that."

@@ -4,15 +4,19 @@ import hashlib
 import logging
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from base.jobs import leases
 from base.jobs.models import Job
+from knowledge.file_types import ACCEPTED_SUFFIXES, problem_with_name, suffix_of
 from knowledge.ingestion import JOB_KIND, UNFINISHED, run_job
 from knowledge.limits import MAX_FILE_BYTES
 from knowledge.models import (
@@ -23,7 +27,6 @@ from knowledge.models import (
     Document,
 )
 from knowledge.problems import Problem
-from knowledge.readers import ACCEPTED_SUFFIXES, problem_with_name
 from knowledge.tasks import ingest_due_documents
 from knowledge.text import clean_line
 
@@ -35,12 +38,16 @@ __all__ = [
     "DEFAULT_COLLECTION",
     "MAX_FILE_BYTES",
     "Added",
+    "EditedMeanwhile",
     "UploadRefused",
     "add_document",
+    "confirm_document",
     "delete_document",
     "ingest_now",
     "nudge_worker",
+    "replace_content",
     "retry_document",
+    "store_document",
 ]
 
 logger = logging.getLogger(__name__)
@@ -53,6 +60,10 @@ class UploadRefused(Exception):
     """The message is the translated reason."""
 
 
+class EditedMeanwhile(UploadRefused):
+    pass
+
+
 @dataclass(frozen=True)
 class Added:
     document: Document
@@ -63,47 +74,88 @@ def add_document(
     name: str, content: "File[Any]", *, collection: str = DEFAULT_COLLECTION, is_demo: bool = False
 ) -> Added:
     """Store a file and queue it. The same bytes in a collection give the existing document."""
-    name, collection = _document_name(name), _collection_name(collection)
-    if problem := problem_with_name(name) or _problem_with_size(content.size):
+    name = _document_name(name)
+    if problem := problem_with_name(name):
         raise UploadRefused(problem.message)
-    checksum = hashlib.sha256()
-    for chunk in content.chunks():
-        checksum.update(chunk)
+    return store_document(name, suffix_of(name), content, collection=collection, is_demo=is_demo)
 
-    # The copy comes first, so that the database is not locked while it is written.
-    upload = Document()
-    upload.file.save(uuid.uuid4().hex + PurePosixPath(name).suffix.lower(), content, save=False)
-    unused_file = upload.file.name
+
+def store_document(
+    name: str, suffix: str, content: "File[Any]", *, collection: str, is_demo: bool = False
+) -> Added:
+    """As `add_document`, for content whose type is not in its name."""
+    collection = _collection_name(collection)
+    checksum, file = _copy(content, suffix)
+    unused_file = file
     try:
         with transaction.atomic():
             document, created = Document.objects.select_for_update().get_or_create(
                 collection=Collection.objects.get_or_create(name=collection)[0],
-                checksum=checksum.hexdigest(),
+                checksum=checksum,
                 defaults={
                     "name": name,
-                    "file": upload.file.name,
+                    "file": file,
                     "size_bytes": content.size,
                     "is_demo": is_demo,
                 },
             )
-            replaced_file = "" if created else _add_again(document, name, upload, is_demo=is_demo)
+            replaced_file = "" if created else _add_again(document, name, file, is_demo=is_demo)
             if created:
                 _queue(document)
         unused_file = replaced_file
     finally:
         if unused_file:
-            upload.file.storage.delete(unused_file)
+            default_storage.delete(unused_file)
     return Added(document, duplicate=not created)
+
+
+def replace_content(document: Document, name: str, content: "File[Any]", *, based_on: str) -> None:
+    """Queue the document with other content, unless its checksum is no longer `based_on`.
+
+    Raises `Document.DoesNotExist` if it is deleted meanwhile.
+    """
+    checksum, file = _copy(content, document.suffix)
+    unused_file = file
+    try:
+        with transaction.atomic():
+            _lock(document)
+            if checksum == document.checksum:
+                return
+            _check_replacement(document, checksum, based_on)
+            replaced_file = str(document.file.name)
+            document.name, document.file = name, file
+            document.checksum, document.size_bytes = checksum, content.size
+            # It is now the school's own, and nobody has vouched for the new text.
+            document.is_demo, document.confirmed_at, document.confirmed_by = False, None, ""
+            document.save()
+            _queue_again(document)
+        unused_file = replaced_file
+    finally:
+        default_storage.delete(unused_file)
 
 
 @transaction.atomic
 def retry_document(document: Document) -> None:
-    """Queue a failed document again. Any other is left as it is."""
-    if Document.objects.filter(pk=document.pk, status=Document.Status.FAILED).update(
-        status=Document.Status.QUEUED, error_code=""
-    ):
-        document.status, document.error_code = Document.Status.QUEUED, ""
-        _queue(document)
+    """Queue a document again that failed, or that lacks pages. Any other is left as it is."""
+    with suppress(Document.DoesNotExist):
+        _lock(document)
+        if document.can_be_retried:
+            _queue_again(document)
+
+
+@transaction.atomic
+def confirm_document(document: Document, *, by: str) -> None:
+    """Let the agents use this content although it looks, or turns out to look, like records."""
+    waiting = Document.objects.filter(
+        pk=document.pk,
+        checksum=document.checksum,
+        status__in=[Document.Status.HELD, *UNFINISHED],
+        confirmed_at=None,
+    )
+    if waiting.update(confirmed_at=timezone.now(), confirmed_by=by):
+        document.refresh_from_db()
+        if document.status == Document.Status.HELD:
+            _queue_again(document)
 
 
 @transaction.atomic
@@ -116,7 +168,7 @@ def delete_document(document: Document) -> None:
 
 
 def ingest_now(document: Document) -> Document:
-    """Do the work here, or wait for the worker that has it. Returns it ready or failed.
+    """Do the work here, or wait for the worker that has it. Returns it ready, held or failed.
 
     Raises `Document.DoesNotExist` if it is deleted meanwhile.
     """
@@ -156,17 +208,52 @@ def _queue(document: Document) -> None:
     transaction.on_commit(nudge_worker, robust=True)
 
 
-def _add_again(document: Document, name: str, upload: Document, *, is_demo: bool) -> str:
+def _queue_again(document: Document) -> None:
+    document.passages.all().delete()
+    document.status, document.error_code, document.published_at = Document.Status.QUEUED, "", None
+    document.save(update_fields=["status", "error_code", "published_at"])
+    _queue(document)
+
+
+def _lock(document: Document) -> None:
+    document.refresh_from_db(from_queryset=Document.objects.select_for_update())
+
+
+def _copy(content: "File[Any]", suffix: str) -> tuple[str, str]:
+    """The checksum and the stored name. Call it first, so that no lock is held while it writes."""
+    if problem := _problem_with_size(content.size):
+        raise UploadRefused(problem.message)
+    checksum = hashlib.sha256()
+    for chunk in content.chunks():
+        checksum.update(chunk)
+    upload = Document()
+    upload.file.save(uuid.uuid4().hex + suffix, content, save=False)
+    return checksum.hexdigest(), str(upload.file.name)
+
+
+def _add_again(document: Document, name: str, file: str, *, is_demo: bool) -> str:
     """Returns the name of the stored copy that is no longer needed."""
-    unused_file = str(upload.file.name)
+    unused_file = file
     document.is_demo = document.is_demo and is_demo
     if document.status == Document.Status.FAILED:
         # The cause may have been a wrong extension or a lost file.
         unused_file = str(document.file.name)
-        document.name, document.file = name, upload.file.name
+        document.name, document.file = name, file
     document.save(update_fields=["is_demo", "name", "file"])
     retry_document(document)
     return unused_file
+
+
+def _check_replacement(document: Document, checksum: str, based_on: str) -> None:
+    if document.checksum != based_on:
+        raise EditedMeanwhile(
+            _(
+                "Someone changed this document while you were editing it. Saving again replaces "
+                "their changes with your text."
+            )
+        )
+    if twin := Document.objects.filter(collection=document.collection, checksum=checksum).first():
+        raise UploadRefused(_("%(name)s already has this very text.") % {"name": twin.name})
 
 
 def _problem_with_size(size_bytes: int) -> Problem | None:

@@ -1,11 +1,15 @@
 from django.urls import path
 
-from knowledge import views
+from knowledge.views import documents, editor
 
 urlpatterns = [
-    path("", views.document_list, name="knowledge"),
-    path("upload/", views.upload, name="document-upload"),
-    path("<int:pk>/", views.document_detail, name="document"),
-    path("<int:pk>/retry/", views.retry, name="document-retry"),
-    path("<int:pk>/delete/", views.delete, name="document-delete"),
+    path("", documents.document_list, name="knowledge"),
+    path("upload/", documents.upload, name="document-upload"),
+    path("write/", editor.write, name="document-write"),
+    path("<int:pk>/", documents.document_detail, name="document"),
+    path("<int:pk>/edit/", editor.edit, name="document-edit"),
+    path("<int:pk>/file/", documents.download, name="document-download"),
+    path("<int:pk>/retry/", documents.retry, name="document-retry"),
+    path("<int:pk>/confirm/", documents.confirm, name="document-confirm"),
+    path("<int:pk>/delete/", documents.delete, name="document-delete"),
 ]

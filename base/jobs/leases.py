@@ -5,7 +5,7 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
@@ -32,6 +32,13 @@ def enqueue(kind: str, key: str) -> None:
 def due(kind: str) -> QuerySet[Job]:
     """The jobs that nobody holds, those with an expired lease included."""
     return Job.objects.filter(kind=kind, available_at__lte=timezone.now())
+
+
+def unattended(kind: str, *, since: datetime) -> bool:
+    """Whether a job has been due since then, while nobody holds any of its kind."""
+    jobs = Job.objects.filter(kind=kind)
+    held = jobs.filter(holder__isnull=False, available_at__gt=timezone.now())
+    return jobs.filter(available_at__lte=since).exists() and not held.exists()
 
 
 def claim(kind: str, key: str | None = None) -> Job | None:

@@ -8,7 +8,7 @@ from bs4.element import NavigableString, PreformattedString
 from markdown_it import MarkdownIt
 
 from knowledge.blocks import BOLD_LINE_LEVEL, Block, Heading, Paragraph, Table, could_be_heading
-from knowledge.readers.plain import decoded
+from knowledge.readers.plain import decoded, within_limit
 
 _NOT_CONTENT = (
     "title, script, style, noscript, template, svg, iframe, nav, select, "
@@ -22,6 +22,7 @@ _PARAGRAPHS = frozenset(
     | {"summary", "table", "td", "th", "ul"}
 )
 _MAX_SPAN = 200
+_EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w+:.*?\n---[ \t]*\n", re.DOTALL)
 
 
@@ -30,7 +31,9 @@ def read_html(data: bytes) -> list[Block]:
 
 
 def read_markdown(data: bytes) -> list[Block]:
-    text = _FRONT_MATTER.sub("", decoded(data))
+    text = within_limit(
+        _EMBEDDED_PICTURE.sub("data:image/png;", _FRONT_MATTER.sub("", decoded(data)))
+    )
     return html_blocks(MarkdownIt("commonmark").enable("table").render(text))
 
 

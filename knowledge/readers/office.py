@@ -8,9 +8,11 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from knowledge.blocks import Block, Heading, Table
-from knowledge.limits import MAX_UNPACKED_BYTES
+from knowledge.limits import MAX_TABLE_CELLS, MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
 from knowledge.problems import Problem, UnreadableFile
 from knowledge.readers.markup import html_blocks
+from knowledge.readers.reading import Reading
+from knowledge.readers.scans import read_pasted_scans
 
 # Both an old .doc or .xls and a new file with a password are OLE containers.
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -23,26 +25,42 @@ _WORD_STYLES = "\n".join(
         *(f"p[style-name='toc {level}'] => !" for level in range(1, 6)),
     ]
 )
+_WORD_BODY = re.compile(r"word/document\d*\.xml")
+_WORD_TEXT = re.compile(rb">([^<]*)</w:t>")
 _DEFAULT_SHEET_NAME = re.compile(r"(Hoja|Sheet|Full) ?\d*")
 
 
-def read_docx(data: bytes) -> list[Block]:
+def read_docx(data: bytes, reading: Reading) -> list[Block]:
     import mammoth  # type: ignore[import-untyped]
 
-    parts = _check_package(data)
-    converted = mammoth.convert_to_html(
-        io.BytesIO(data), style_map=_WORD_STYLES, convert_image=lambda image: []
-    )
+    with _package(data) as package:
+        bodies = (name for name in package.namelist() if _WORD_BODY.fullmatch(name))
+        runs = (run for name in bodies for run in _WORD_TEXT.finditer(package.read(name)))
+        if sum(len(run[1].decode(errors="ignore")) for run in runs) > MAX_TEXT_CHARS:
+            raise UnreadableFile(Problem.TOO_LONG)
+
+    pictures: list[Any] = []
+
+    def set_aside(picture: Any) -> list[Any]:
+        pictures.append(picture)
+        return []
+
+    file = io.BytesIO(data)
+    converted = mammoth.convert_to_html(file, style_map=_WORD_STYLES, convert_image=set_aside)
     blocks = html_blocks(converted.value)
-    if not blocks and any("/media/" in part for part in parts):
-        raise UnreadableFile(Problem.SCAN)
+    if pictures and not blocks:
+        return read_pasted_scans([picture.open for picture in pictures], reading)
     return blocks
 
 
 def read_xlsx(data: bytes) -> list[Block]:
     import openpyxl
 
-    _check_package(data)
+    with _package(data) as package:
+        sheets = (name for name in package.namelist() if name.startswith("xl/worksheets/"))
+        cells = sum(package.read(name).count(b"</c>") for name in sheets)
+    if cells > MAX_TABLE_CELLS:  # Loading them would take most of a minute.
+        raise UnreadableFile(Problem.TOO_LONG)
     # It warns about features that it could not write back.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         workbook = openpyxl.load_workbook(io.BytesIO(data), data_only=True, keep_links=False)
@@ -54,14 +72,14 @@ def read_xlsx(data: bytes) -> list[Block]:
     return blocks
 
 
-def _check_package(data: bytes) -> list[str]:
-    """Returns the names of its parts."""
+def _package(data: bytes) -> zipfile.ZipFile:
     if data.startswith(_OLE_SIGNATURE):
         raise UnreadableFile(Problem.PASSWORD if _ENCRYPTED_STREAM in data else Problem.OLD_FORMAT)
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
-            raise UnreadableFile(Problem.TOO_LONG)
-        return package.namelist()
+    package = zipfile.ZipFile(io.BytesIO(data))
+    # `zipfile` never unpacks more than the size that a part declares.
+    if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
+        raise UnreadableFile(Problem.TOO_LARGE_UNPACKED)
+    return package
 
 
 def _sheet_rows(sheet: Any) -> list[list[str]]:

@@ -8,13 +8,18 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from knowledge.blocks import Block, Table
-from knowledge.limits import MAX_PDF_PAGES
+from knowledge.limits import MAX_PDF_PAGES, MAX_TEXT_CHARS
 from knowledge.problems import Problem, UnreadableFile
-from knowledge.readers.pdf_layout import Line, Span, arrange
+from knowledge.readers.ocr import Tesseract
+from knowledge.readers.pdf_layout import Line, Span, arrange, joined_spans
+from knowledge.readers.reading import Reading
+from knowledge.readers.scans import read_scanned_pages
+from knowledge.stages import Stage
 from knowledge.tables import is_figure
 from knowledge.text import clean_line
 
@@ -23,11 +28,11 @@ if TYPE_CHECKING:
     from pdfplumber.table import Table as RuledTable
 
 Word = dict[str, Any]
+Items = list[Line | Table]
 
-# As shares of the font size.
-_WORD_GAP = 0.15
-_CELL_GAP = 1.0
+_WORD_GAP = 0.15  # Of the font size.
 _MARGIN = 0.07  # Of the page's height.
+_STAMP_MARGIN = 0.1  # Of each side. A digital signature is printed there, over a scan.
 _MIN_PAGE_CHARS = 50  # A scanner's stamp is shorter.
 _MAX_FIGURE_LINES = 3  # A cell with more holds several rows.
 _UNMAPPED_GLYPH = re.compile(r"\(cid:\d+\)")
@@ -36,11 +41,12 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def read_pdf(data: bytes) -> list[Block]:
+def read_pdf(data: bytes, reading: Reading) -> list[Block]:
     import pdfplumber
     from pdfminer.pdfdocument import PDFEncryptionError
     from pdfplumber.utils.exceptions import PdfminerException
 
+    _check_page_count(data)
     try:
         pdf = pdfplumber.open(io.BytesIO(data))
     except PdfminerException as error:
@@ -51,27 +57,77 @@ def read_pdf(data: bytes) -> list[Block]:
         if not pdf.pages:
             raise UnreadableFile(Problem.DAMAGED)
         if len(pdf.pages) > MAX_PDF_PAGES:
-            raise UnreadableFile(Problem.TOO_LONG)
-        items: list[Line | Table] = []
+            raise UnreadableFile(Problem.TOO_MANY_PAGES)
+        by_page, pictures = _text_layer(pdf.pages, reading)
+        if pictures:
+            _add_scanned_text(data, by_page, pictures, reading)
         margin_texts: set[str] = set()
-        pictures = 0
+        items: Items = []
         for page in pdf.pages:
-            pictures += _is_picture(page)
-            items += _without_running_heads(list(_page_items(page)), page, margin_texts)
-            page.close()
-        if pictures > len(pdf.pages) / 2 or (pictures and not items):
-            raise UnreadableFile(Problem.SCAN)
+            items += _without_running_heads(by_page[page.page_number], page, margin_texts)
     return arrange(items)
+
+
+def _check_page_count(data: bytes) -> None:
+    """PDFium counts at once, while pdfplumber first loads every page."""
+    import pypdfium2  # type: ignore[import-untyped]
+
+    with suppress(pypdfium2.PdfiumError), pypdfium2.PdfDocument(data) as pdf:
+        if len(pdf) > MAX_PDF_PAGES:
+            raise UnreadableFile(Problem.TOO_MANY_PAGES)
+
+
+def _text_layer(pages: list["Page"], reading: Reading) -> tuple[dict[int, Items], list[int]]:
+    """What each page holds as text, and the numbers of the pages that are pictures."""
+    by_page: dict[int, Items] = {}
+    pictures: list[int] = []
+    chars = 0
+    for done, page in enumerate(pages):
+        reading.report(Stage.READING, done, len(pages))
+        if (chars := chars + len(page.chars)) > MAX_TEXT_CHARS:
+            raise UnreadableFile(Problem.TOO_LONG)
+        if _is_picture(page):
+            pictures.append(page.page_number)
+        by_page[page.page_number] = list(_page_items(page))
+        page.close()
+    return by_page, pictures
+
+
+def _add_scanned_text(
+    data: bytes, by_page: dict[int, Items], pictures: list[int], reading: Reading
+) -> None:
+    notes = reading.notes
+    has_text = any(items for number, items in by_page.items() if number not in pictures)
+    if (tesseract := Tesseract.find(reading.tesseract)) is None:
+        if not has_text or len(pictures) > len(by_page) / 2:
+            raise UnreadableFile(Problem.SCAN)
+        notes.unread_pages, notes.lacked_tesseract = pictures, True
+        return
+    for number, lines in read_scanned_pages(data, pictures, tesseract, reading):
+        # Any stamp is in the picture too, so it takes more than that to have read the page.
+        stamp = sum(len(item.text) for item in by_page[number] if isinstance(item, Line))
+        if sum(len(line.text) for line in lines) > stamp * 1.2:
+            by_page[number], notes.from_scan = list(lines), True
+        else:
+            notes.unread_pages.append(number)
+    if not has_text and not notes.from_scan:
+        raise UnreadableFile(Problem.ILLEGIBLE)
 
 
 def _is_picture(page: "Page") -> bool:
     unmapped = sum(bool(_UNMAPPED_GLYPH.match(char["text"])) for char in page.chars)
     if unmapped > len(page.chars) / 2:
         return True
-    if not page.chars:
+    chars = [char for char in page.chars if char["text"].strip()]
+    if not chars:
         return bool(page.images or page.curves)
+    left, top, right, bottom = page.bbox
+    across, down = page.width * _STAMP_MARGIN, page.height * _STAMP_MARGIN
+    body = (left + across, top + down, right - across, bottom - down)
     covered = sum(image["width"] * image["height"] for image in page.images)
-    return len(page.chars) < _MIN_PAGE_CHARS and bool(covered > page.width * page.height / 2)
+    if covered <= page.width * page.height / 3:
+        return False
+    return sum(_is_inside(char, body) for char in chars) < _MIN_PAGE_CHARS
 
 
 def _page_items(page: "Page") -> Iterator[Line | Table]:
@@ -163,19 +219,12 @@ def _line(words: list[Word]) -> Line:
     size = Counter(round(char["size"], 1) for char in chars).most_common(1)[0][0]
     if words[0]["upright"]:
         words = sorted(words, key=lambda word: word["x0"])
-    spans: list[Span] = []
-    for word in words:
-        if spans and word["x0"] - spans[-1].right < size * _CELL_GAP:
-            spans[-1] = Span(f"{spans[-1].text} {word['text']}", spans[-1].left, word["x1"])
-        else:
-            spans.append(Span(word["text"], word["x0"], word["x1"]))
+    spans = joined_spans([Span(word["text"], word["x0"], word["x1"]) for word in words], size)
     bold = all("bold" in str(char["fontname"]).lower() for char in chars)
     return Line(spans, words[0]["top"], size, bold)
 
 
-def _without_running_heads(
-    items: list[Line | Table], page: "Page", seen: set[str]
-) -> Iterator[Line | Table]:
+def _without_running_heads(items: Items, page: "Page", seen: set[str]) -> Iterator[Line | Table]:
     """Drop page numbers, and the margin lines that an earlier page already had."""
     earlier = set(seen)
     if items and isinstance(items[-1], Line) and items[-1].text == str(page.page_number):

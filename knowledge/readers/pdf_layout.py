@@ -14,6 +14,7 @@ _HEADING_SIZE = 1.12  # Times the size of the body text.
 _PARAGRAPH_STEP = 1.7  # From the top of a line to the top of the next, times the font size.
 _ROW_STEP = 3.5
 _PROSE_WORDS = 4
+_CELL_GAP = 1.0  # Times the font size.
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,22 @@ class Line:
     @property
     def text(self) -> str:
         return " ".join(span.text for span in self.spans)
+
+
+def joined_spans(words: list[Span], size: float) -> list[Span]:
+    spans: list[Span] = []
+    for word in words:
+        if spans and word.left - spans[-1].right < size * _CELL_GAP:
+            spans[-1] = Span(f"{spans[-1].text} {word.text}", spans[-1].left, word.right)
+        else:
+            spans.append(word)
+    return spans
+
+
+def reads_as_prose(lines: list[str]) -> bool:
+    words = sum(len(line.split()) for line in lines)
+    mid_sentence = sum(line[0].islower() for line in lines)
+    return words >= _PROSE_WORDS * len(lines) and mid_sentence >= len(lines) / 3
 
 
 def arrange(items: list[Line | Table]) -> list[Block]:
@@ -112,16 +129,11 @@ def _columns_or_table(run: list[Line]) -> Iterator[Line | Table]:
             column = order if len(line.spans) == len(anchors) else nearest
             columns[column].append(replace(line, spans=[span]))
             rows[-1][column] = f"{rows[-1][column]} {span.text}".strip()
-    if all(map(_is_prose, columns)):  # Columns of text that were drawn line by line.
+    # Columns of text may be drawn line by line.
+    if all(reads_as_prose([line.text for line in column]) for column in columns):
         yield from (line for column in columns for line in column)
     else:
         yield Table(rows)
-
-
-def _is_prose(column: list[Line]) -> bool:
-    words = sum(len(line.text.split()) for line in column)
-    mid_sentence = sum(line.text[0].islower() for line in column)
-    return words >= _PROSE_WORDS * len(column) and mid_sentence >= len(column) / 3
 
 
 def _prose(lines: list[Line], body_size: float) -> Iterator[Heading | Paragraph]:

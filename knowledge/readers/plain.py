@@ -7,10 +7,12 @@ from collections import Counter
 
 from base.language.encoding import decode_text
 from knowledge.blocks import Block, Heading, Paragraph, Table, could_be_heading
+from knowledge.limits import MAX_TEXT_CHARS
 from knowledge.problems import Problem, UnreadableFile
 
 # Commas come last, so that they lose a tie: in Spain they are also the decimal mark.
 _DELIMITERS = "\t;|,"
+_PADDING = _DELIMITERS + ' \n"'
 _SAMPLE_CHARS = 50_000
 _BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
@@ -27,9 +29,16 @@ def decoded(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def within_limit(text: str) -> str:
+    """Refuse a text that is too long before the slower work of parsing it."""
+    if len(text) - sum(map(text.count, _PADDING)) > MAX_TEXT_CHARS:
+        raise UnreadableFile(Problem.TOO_LONG)
+    return text
+
+
 def read_text(data: bytes) -> list[Block]:
     blocks: list[Block] = []
-    for paragraph in re.split(r"\n\s*\n", decoded(data)):
+    for paragraph in re.split(r"\n\s*\n", within_limit(decoded(data))):
         lines = paragraph.strip("\n").split("\n")
         first = lines[0].strip()
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1].strip()):
@@ -46,7 +55,7 @@ def read_text(data: bytes) -> list[Block]:
 
 
 def read_csv(data: bytes) -> list[Block]:
-    text = decoded(data)
+    text = within_limit(decoded(data))
     if declared := re.match(r'"?sep=(.)"?.*\n', text):  # Excel's own hint.
         return [Table(_rows(text[declared.end() :], declared[1]))]
     delimiter = max(_DELIMITERS, key=lambda mark: _rows_that_agree(text[:_SAMPLE_CHARS], mark))
@@ -54,7 +63,11 @@ def read_csv(data: bytes) -> list[Block]:
 
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:
-    return list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+    rows: list[list[str]] = []
+    for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
+        if any(row) or (rows and any(rows[-1])):  # Excel may save a million empty rows.
+            rows.append(row)
+    return rows
 
 
 def _rows_that_agree(sample: str, delimiter: str) -> int:

@@ -38,6 +38,19 @@ def test_work_asked_for_again_during_a_run_runs_again():
     assert leases.claim("read").key == "a"
 
 
+def test_work_is_unattended_only_while_it_has_long_been_due_and_nobody_holds_any():
+    before = timezone.now()
+    leases.enqueue("read", "a")
+    leases.enqueue("read", "b")
+    assert not leases.unattended("read", since=before)
+    assert leases.unattended("read", since=timezone.now())
+    assert not leases.unattended("write", since=timezone.now())
+    leases.claim("read")
+    assert not leases.unattended("read", since=timezone.now())
+    Job.objects.update(available_at=before)
+    assert leases.unattended("read", since=before)
+
+
 def test_a_retry_waits():
     leases.enqueue("read", "a")
     leases.release(leases.claim("read"), retry_in_s=60)

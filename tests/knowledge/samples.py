@@ -11,6 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from knowledge.chunking import cut_passages
 from knowledge.models import DEFAULT_COLLECTION, Document
 from knowledge.readers import read_blocks
+from knowledge.readers.reading import Reading
 from knowledge.services import add_document, ingest_now
 
 FEES = [
@@ -22,6 +23,7 @@ FEE_LINES = (
     "Curso: Enfermería; Turno: Mañana; Precio: 1.250,50 €\n"
     "Curso: Diseño gráfico; Turno: Tarde; Precio: 980 €"
 )
+CLASS_LIST = "Alumno;DNI\nAna Ríos;00000001R\nLuis Paz;00000002W\nEva Sol;X0000003A\n"
 GUIDE = """# Guía del centro
 
 ## Secretaría
@@ -41,8 +43,8 @@ Toda reclamación recibe un número de referencia y una respuesta en quince día
 """
 
 
-def passages(name: str, data: bytes) -> list[str]:
-    return list(cut_passages(read_blocks(name, data), lambda text: True))
+def passages(name: str, data: bytes, reading: Reading | None = None) -> list[str]:
+    return list(cut_passages(read_blocks(name, data, reading), lambda text: True))
 
 
 def queued(

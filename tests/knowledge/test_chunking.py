@@ -87,5 +87,14 @@ def test_every_piece_fits_and_no_word_of_the_prose_is_lost(
     assert set(prose.split()) <= set(" ".join(pieces).split())
 
 
+def test_the_embedder_is_not_asked_about_every_character() -> None:
+    asked = []
+
+    pieces = list(cut_passages([Paragraph("x" * 60_000)], lambda text: not asked.append(text)))
+
+    assert len(pieces) == 100
+    assert len(asked) < 30 * len(pieces)
+
+
 def test_text_with_no_spaces_is_still_cut() -> None:
     assert cut(Paragraph("x" * 1500)) == ["x" * 600, "x" * 600, "x" * 300]

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from knowledge.models import Document
-from tests.knowledge.samples import GUIDE, ingested
+from tests.knowledge.samples import CLASS_LIST, GUIDE, ingested
 
 pytestmark = pytest.mark.django_db
 
@@ -46,6 +46,8 @@ def test_ingest_reports_every_file_and_fails_if_any_did(tmp_path: Path, capsys) 
         "status": "ready",
         "passages": 5,
         "error": None,
+        "held": False,
+        "warnings": [],
     }
     assert (old["status"], old["passages"], missing["status"]) == ("failed", 0, "failed")
     assert "old Word" in old["error"]
@@ -62,6 +64,21 @@ def test_ingest_can_be_repeated(tmp_path: Path, capsys) -> None:
 
     assert capsys.readouterr().out == f"{file}: ready, 5 passages.\n" * 2
     assert Document.objects.count() == 1
+
+
+def test_ingest_holds_personal_records_until_they_are_allowed(tmp_path: Path, capsys) -> None:
+    file = tmp_path / "grupo.csv"
+    file.write_text(CLASS_LIST, encoding="utf-8")
+
+    with pytest.raises(CommandError, match="1 file failed"):
+        call_command("ingest", file, "--json")
+    call_command("ingest", file, "--json", "--allow-personal-data")
+
+    held, allowed = json_lines(capsys.readouterr().out)
+    assert (held["status"], held["passages"], held["held"]) == ("failed", 0, True)
+    assert "3 ID numbers" in held["error"]
+    assert "--allow-personal-data" in held["error"]
+    assert (allowed["status"], allowed["passages"], allowed["held"]) == ("ready", 1, False)
 
 
 def test_search_prints_a_line_for_each_line_read(ask) -> None:

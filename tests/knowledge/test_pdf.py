@@ -7,6 +7,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
+from knowledge.limits import MAX_PDF_PAGES
 from knowledge.problems import Problem, UnreadableFile
 from tests.knowledge.samples import FEE_LINES, FEES, drawn_pdf, passages
 
@@ -87,8 +88,9 @@ def stamped_scan(canvas: Canvas) -> None:
         (drawn_pdf(lambda canvas: None), Problem.EMPTY),
         (drawn_pdf(lambda canvas: canvas.drawString(9, 99, "a"), password="x"), Problem.PASSWORD),
         (typeset(Table(FEES))[:600], Problem.DAMAGED),
+        (drawn_pdf(*[lambda canvas: None] * (MAX_PDF_PAGES + 1)), Problem.TOO_MANY_PAGES),
     ],
-    ids=["scan", "blank", "password", "cut-short"],
+    ids=["scan", "blank", "password", "cut-short", "pages"],
 )
 def test_a_pdf_that_cannot_be_used_says_why(data: bytes, expected: Problem) -> None:
     with pytest.raises(UnreadableFile) as caught:

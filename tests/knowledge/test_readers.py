@@ -8,7 +8,8 @@ import docx
 import openpyxl
 import pytest
 
-from knowledge.limits import MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
+from knowledge.file_types import ACCEPTED_SUFFIXES
+from knowledge.limits import MAX_TABLE_CELLS, MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
 from knowledge.problems import Problem, UnreadableFile
 from tests.knowledge.samples import FEE_LINES, FEES, passages, saved
 
@@ -136,7 +137,8 @@ def test_plain_text_is_unwrapped_and_cleaned() -> None:
         ("a.doc", OLE, Problem.OLD_FORMAT),
         ("renamed.docx", OLE, Problem.OLD_FORMAT),
         ("a.xlsx", OLE + "EncryptedPackage".encode("utf-16-le"), Problem.PASSWORD),
-        ("a.png", b"\x89PNG", Problem.UNSUPPORTED),
+        ("a.png", b"\x89PNG", Problem.PICTURE),
+        ("a.odt", b"PK", Problem.UNSUPPORTED),
         ("a.docx", saved(docx.Document())[:2000], Problem.DAMAGED),
         ("a.xlsx", saved(docx.Document()), Problem.DAMAGED),
         ("a.pdf", b"not a PDF", Problem.DAMAGED),
@@ -148,6 +150,7 @@ def test_plain_text_is_unwrapped_and_cleaned() -> None:
         ("a.html", b"<script>start()</script>", Problem.EMPTY),
         ("a.txt", b"\xef\xbb\xbf \n\0", Problem.EMPTY),
         ("a.txt", b"a" * (MAX_TEXT_CHARS + 1), Problem.TOO_LONG),
+        ("a.csv", b"a;" * 3000 + b"\na;b" * 3000, Problem.TOO_LONG),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else str(value),
 )
@@ -155,12 +158,34 @@ def test_a_file_that_cannot_be_used_says_why(name: str, data: bytes, expected: P
     assert problem(name, data) == expected
 
 
-def test_a_small_file_that_unpacks_to_a_huge_one_is_refused() -> None:
-    file = io.BytesIO()
+@pytest.mark.parametrize(
+    ("name", "part", "piece", "count", "expected"),
+    [
+        ("a.docx", "word/document.xml", b"\0", MAX_UNPACKED_BYTES, Problem.TOO_LARGE_UNPACKED),
+        ("a.docx", "word/document.xml", b"<w:t>ab cd</w:t>", MAX_TEXT_CHARS // 5, Problem.TOO_LONG),
+        ("a.xlsx", "xl/worksheets/sheet1.xml", b"<c></c>", MAX_TABLE_CELLS, Problem.TOO_LONG),
+    ],
+    ids=["unpacked", "characters", "cells"],
+)
+def test_a_small_file_that_holds_too_much_is_refused_before_it_is_parsed(
+    name: str, part: str, piece: bytes, count: int, expected: Problem
+) -> None:
+    file = io.BytesIO()  # A parser would call it damaged.
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
-        package.writestr("word/document.xml", bytes(MAX_UNPACKED_BYTES + 1))
+        package.writestr(part, piece * (count + 1))
 
-    assert problem("a.docx", file.getvalue()) == Problem.TOO_LONG
+    assert problem(name, file.getvalue()) == expected
+
+
+def test_a_picture_inside_markdown_does_not_count_as_text() -> None:
+    text = f"Plano.\n\n![](data:image/png;base64,{'A' * MAX_TEXT_CHARS}B)"
+
+    assert passages("a.md", text.encode()) == ["Plano."]
+
+
+@pytest.mark.parametrize("suffix", ACCEPTED_SUFFIXES)
+def test_every_accepted_type_has_a_reader(suffix: str) -> None:
+    assert problem(f"a{suffix.upper()}", OLE) != Problem.UNSUPPORTED
 
 
 def public_documents() -> list[object]:

@@ -1,7 +1,7 @@
 import os
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,16 @@ from django.utils.translation import ngettext
 
 from base.commands import DatabaseCommand
 from knowledge.models import DEFAULT_COLLECTION, Document
-from knowledge.services import UploadRefused, add_document, ingest_now
+from knowledge.services import UploadRefused, add_document, confirm_document, ingest_now
 
 # What Windows and Office leave in folders.
 _LITTER_PREFIXES = (".", "~$", "thumbs.db", "desktop.ini", "__macosx")
+
+
+@dataclass(frozen=True)
+class Choices:
+    collection: str
+    allow_personal_data: bool
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,8 @@ class Outcome:
     status: str
     passages: int = 0
     error: str | None = None
+    held: bool = False
+    warnings: tuple[str, ...] = ()
 
 
 class Command(DatabaseCommand):
@@ -33,11 +41,17 @@ class Command(DatabaseCommand):
         parser.add_argument("paths", nargs="+", metavar="PATH", type=Path)
         parser.add_argument("--collection", default=DEFAULT_COLLECTION, help="Created if needed.")
         parser.add_argument("--json", action="store_true", help="Print a JSON line for each file.")
+        parser.add_argument(
+            "--allow-personal-data",
+            action="store_true",
+            help="Also use files that look like personal records. Agents may read them out.",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        choices = Choices(options["collection"], options["allow_personal_data"])
         failures = 0
         for path in options["paths"]:
-            for outcome in _ingest_path(path, options["collection"]):
+            for outcome in _ingest_path(path, choices):
                 failures += outcome.error is not None
                 if options["json"]:
                     self.write_json(asdict(outcome))
@@ -48,19 +62,19 @@ class Command(DatabaseCommand):
             raise CommandError(message % {"count": failures})
 
 
-def _ingest_path(path: Path, collection: str) -> Iterator[Outcome]:
+def _ingest_path(path: Path, choices: Choices) -> Iterator[Outcome]:
     try:
         if path.is_dir():
-            yield from _ingest_folder(path, collection)
+            yield from _ingest_folder(path, choices)
         elif path.is_file():
-            yield _ingest_file(path, collection)
+            yield _ingest_file(path, choices)
         else:
             yield _failure(path, _("There is no file or folder at this path."))
     except OSError as error:
         yield _failure(path, _("This file could not be copied: %(reason)s.") % {"reason": error})
 
 
-def _ingest_folder(folder: Path, collection: str) -> Iterator[Outcome]:
+def _ingest_folder(folder: Path, choices: Choices) -> Iterator[Outcome]:
     children = [
         child
         for child in sorted(folder.iterdir())
@@ -71,13 +85,15 @@ def _ingest_folder(folder: Path, collection: str) -> Iterator[Outcome]:
     for child in children:
         # A linked folder may lead back here, and an empty one further down is no mistake.
         if not child.is_dir() or (not child.is_symlink() and any(child.iterdir())):
-            yield from _ingest_path(child, collection)
+            yield from _ingest_path(child, choices)
 
 
-def _ingest_file(path: Path, collection: str) -> Outcome:
+def _ingest_file(path: Path, choices: Choices) -> Outcome:
     try:
         with path.open("rb") as file:
-            added = add_document(path.name, File(file), collection=collection)
+            added = add_document(path.name, File(file), collection=choices.collection)
+        if choices.allow_personal_data:
+            confirm_document(added.document, by="centralita ingest")
         document = ingest_now(added.document)
     except UploadRefused as refusal:
         return _failure(path, str(refusal))
@@ -85,7 +101,12 @@ def _ingest_file(path: Path, collection: str) -> Outcome:
         return _failure(path, _("Someone deleted this document while it was being read."))
     if document.status == Document.Status.FAILED:
         return _failure(path, document.error_message)
-    return Outcome(_printable(path), "ready", document.passages.count())
+    if document.status == Document.Status.HELD:
+        remedy = _("Confirm it on the Knowledge page, or repeat with --allow-personal-data.")
+        return replace(_failure(path, f"{document.error_message} {remedy}"), held=True)
+    return Outcome(
+        _printable(path), "ready", document.passages.count(), warnings=tuple(document.warnings)
+    )
 
 
 def _failure(path: Path, error: str) -> Outcome:
@@ -100,8 +121,9 @@ def _printable(path: Path) -> str:
 def _describe(outcome: Outcome) -> str:
     if outcome.error is not None:
         return _("%(file)s: failed. %(reason)s") % {"file": outcome.file, "reason": outcome.error}
-    return ngettext(
+    ready = ngettext(
         "%(file)s: ready, %(count)s passage.",
         "%(file)s: ready, %(count)s passages.",
         outcome.passages,
     ) % {"file": outcome.file, "count": outcome.passages}
+    return " ".join([ready, *outcome.warnings])
