@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -11,13 +11,14 @@ from django.http import HttpRequest
 
 from agents.dialogue.conversation import CallDetails, Conversation, Persona
 from agents.dialogue.dialogue import Dialogue
+from agents.dialogue.intake import OpenRequest
 from agents.dialogue.memory import CallerMemory
 from agents.dialogue.responder import Responder
 from agents.dialogue.warming import warm_prompt
 from agents.engines.interface import DEFAULT_ENGINE, EngineError
 from agents.models import Agent
 from agents.retell.call import LiveCall
-from agents.retell.record import QueuedRecord
+from agents.retell.record import FollowUp, QueuedRecord
 from agents.socket_secret import same_secret
 from base.threads import DatabaseThreads
 from telemetry.models import Call
@@ -36,17 +37,14 @@ class Switchboard:
         self,
         writer: Writer,
         *,
-        after_call: Callable[[str], None],
+        follow_up: FollowUp,
         recall: Callable[[str, CallDetails], CallerMemory | None],
     ) -> None:
-        """Both callables get a call's id and may use the database.
-
-        `after_call` runs in a transaction, each time a call's last socket closes.
-        """
+        """`recall` gets a call's id, and may use the database."""
         self.responders: Mapping[str, Responder] = {}  # By engine. Set once they are warm.
         self.calls: dict[str, LiveCall] = {}
         self._writer = writer
-        self._after_call = after_call
+        self._follow_up = follow_up
         self._recall = recall
         self._recalling = DatabaseThreads("memory", 2)
         self._lookups = DatabaseThreads("admission", 4)
@@ -69,7 +67,7 @@ class Switchboard:
             return None
         if call is None:
             dialogue = Dialogue(responder, Conversation(agent.persona, _details_of(stored)))
-            record = QueuedRecord(call_id, agent.persona, self._writer, self._after_call)
+            record = QueuedRecord(call_id, agent.persona, self._writer, self._follow_up)
             call = LiveCall(
                 dialogue, record, partial(self._recall_caller, call_id), greeted=stored is not None
             )
@@ -96,6 +94,10 @@ class Switchboard:
         with suppress(EngineError, TimeoutError):
             await asyncio.wait_for(self._warm_one(persona, self.responders), _WARM_ON_SAVE_S)
 
+    def note_tickets(self, call_id: str, stored: Sequence[OpenRequest]) -> None:
+        if call := self.calls.get(call_id):
+            call.note_tickets(stored)
+
     def personas_on(self, engine: str) -> list[Persona]:
         return [agent.persona for agent in self._last_read.values() if agent.engine == engine]
 
@@ -105,7 +107,8 @@ class Switchboard:
             if call.seconds_without_socket > RECONNECT_WINDOW.total_seconds():
                 await self.calls.pop(call_id).close()
         connected = [call_id for call_id, call in self.calls.items() if call.connected]
-        self._writer.submit(lambda: sweep_calls(connected, self._after_call), replaces="sweep")
+        sweep = partial(sweep_calls, connected, self._follow_up.after_call)
+        self._writer.submit(sweep, replaces="sweep")
 
     async def close(self) -> None:
         self.responders = {}

@@ -3,6 +3,7 @@
 import json
 import locale
 import os
+from argparse import ArgumentTypeError
 from typing import Any
 
 from django.conf import settings
@@ -29,6 +30,12 @@ class DatabaseCommand(BaseCommand):
     def write_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False))
         self.stdout.flush()
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1")
+    return int(text)
 
 
 def _migrate_if_needed() -> None:

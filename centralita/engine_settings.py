@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+
 from agents.engines.interface import DEFAULT_ENGINE, EngineCannotStart
 from agents.engines.loading import EngineConfig
 
@@ -56,6 +58,25 @@ class _Mistake(Exception):
 
     def __init__(self, engine: str, key: str, problem: str) -> None:
         super().__init__(f"in [{engine}], {key} {problem}.")
+
+
+def configured_engines() -> dict[str, EngineConfig]:
+    default = EngineConfig(
+        kind=settings.ENGINE,
+        model=settings.MODEL,
+        default_gpu_model=settings.DEFAULT_GPU_MODEL,
+        default_cpu_model=settings.DEFAULT_CPU_MODEL,
+        fallback_model=settings.FALLBACK_MODEL,
+        url=settings.ENGINE_URL,
+        api_key=settings.ENGINE_API_KEY,
+        tokenizer=settings.TOKENIZER,
+        context_tokens=settings.CONTEXT_TOKENS,
+        vllm_args=settings.VLLM_ARGS,
+        speculative=settings.SPECULATIVE,
+    )
+    usual = settings.DATA_DIR / "engines.toml"
+    file = Path(settings.ENGINES_FILE) if settings.ENGINES_FILE else None
+    return read_engines(default, file or (usual if usual.exists() else None))
 
 
 def read_engines(default: EngineConfig, file: Path | None) -> dict[str, EngineConfig]:

@@ -8,12 +8,11 @@ from tickets.models import Ticket
 
 _RECENT_CALLS = 20
 _MOST_TICKETS = 2
-_SHORTEST_PHONE = 9
 
 
 def recall_caller(call_id: str, details: CallDetails) -> CallerMemory | None:
     """The memory of whoever last gave a name from this number."""
-    if sum(map(str.isdigit, details.caller_number)) < _SHORTEST_PHONE:  # Withheld.
+    if not details.has_number:
         return None
     earlier = Call.objects.filter(
         caller_number=details.caller_number, simulated=details.simulated
@@ -24,7 +23,7 @@ def recall_caller(call_id: str, details: CallDetails) -> CallerMemory | None:
     name = _fact(named[0], Kind.NAME)
     tickets = Ticket.objects.filter(
         call__in=[call for call in named if _fact(call, Kind.NAME) == name]
-    ).exclude(status=Ticket.Status.REJECTED)
+    ).filter(status__in=[Ticket.Status.PENDING, Ticket.Status.APPROVED])
     # The caller's own words: a summary that nobody has reviewed may be the model's invention.
     open_tickets = (
         f"{ticket.reference}: {' '.join(line['text'] for line in ticket.evidence)}"

@@ -12,7 +12,7 @@ from agents.dialogue.warming import measure_usual_turn_s
 from agents.engines.interface import Engine
 from knowledge.live_search import LiveSearch
 from telemetry.trace import Passage
-from tickets.extraction import warm_extraction
+from tickets.making.extraction import warm_extraction
 
 
 async def find_passages(search: LiveSearch, question: str, *, ahead: bool) -> Found:

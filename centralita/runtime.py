@@ -5,7 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from django.conf import settings
 from django.db import Error as DatabaseFailure
@@ -14,24 +13,23 @@ from django.db import connection
 from agents.dialogue.responder import Responder
 from agents.dialogue.warming import warm_prompt
 from agents.engines.interface import DEFAULT_ENGINE, Engine, EngineCannotStart, EngineError
-from agents.engines.loading import EngineConfig
 from agents.engines.pool import EnginePool
 from agents.engines.threads import in_daemon_thread
 from agents.switchboard import Switchboard
 from base.hub import ModelUnavailable
 from base.tasks import OwnedTasks
 from base.threads import DatabaseThreads
-from centralita.engine_settings import read_engines
+from centralita.engine_settings import configured_engines
 from centralita.recall import recall_caller
 from centralita.responders import make_responder
+from centralita.ticketing import Ticketing
 from centralita.worker import Worker
 from knowledge.live_search import LiveSearch
 from knowledge.search import IndexUnavailable, KnowledgeSearch
 from knowledge.services import nudge_worker
 from telemetry.writer import Writer
-from tickets.after_call import Extractor
-from tickets.extraction import warm_extraction
-from tickets.services import request_extraction
+from tickets.making.extraction import warm_extraction
+from tickets.verification.verifier import Verifier
 
 logger = logging.getLogger(__name__)
 
@@ -44,28 +42,38 @@ class CannotStart(Exception):
 
 
 class Runtime:
-    def __init__(self, after_call: Callable[[str], None] = request_extraction) -> None:
+    def __init__(self, *, makes_tickets: bool = True) -> None:
         self.tasks = OwnedTasks()
         self._writer = Writer()
-        self.switchboard = Switchboard(self._writer, after_call=after_call, recall=recall_caller)
+        self._makes_tickets = makes_tickets
+        self._ticketing = Ticketing(self._every)
+        self.switchboard = Switchboard(
+            self._writer, follow_up=self._ticketing.spotter, recall=recall_caller
+        )
         self.pool: EnginePool | None = None
         self.search: KnowledgeSearch | None = None
         self.waiting_for_engine = False
         self._worker = Worker()
         self._chores = DatabaseThreads("chores", 2)
-        self._closers: list[Callable[[], Awaitable[None]]] = []
+        self._closers: list[Callable[[], Awaitable[None]]] = [self._ticketing.close]
 
     @property
     def ready(self) -> bool:
         return any(each.engine.alive for each in self.switchboard.responders.values())
 
+    @property
+    def verifier(self) -> Verifier | None:
+        return self._ticketing.verifier
+
     async def start(self) -> None:
         """Returns when warm and taking calls."""
         self._every(SWEEP_EVERY_S, self.switchboard.sweep)
+        self._ticketing.start_sending()
         try:
             # One after the other: two threads importing torch at once can deadlock.
-            self.pool = await EnginePool.start(_engine_configs(), warm=self._warm_restarted)
+            self.pool = await EnginePool.start(configured_engines(), warm=self._warm_restarted)
             self.search = await in_daemon_thread(_open_search)
+            await self._ticketing.open_verifier(one_thread=_has_torch_alone(self.pool))
             self._every(SWEEP_EVERY_S, partial(self._chores.run, self._tend_worker))
             self._every(POLL_EVERY_S, partial(self._chores.run, self.search.refresh))
             responders = await self.make_responders(self.pool, self.search)
@@ -78,21 +86,24 @@ class Runtime:
         if not default.engine.in_process:
             # A server that cannot constrain its output can still take calls.
             self.tasks.spawn(_succeeds(partial(warm_extraction, default.engine)))
-        extractor = Extractor(default)
-        self._closers.append(extractor.close)
-        self._every(POLL_EVERY_S, extractor.start_due)
+        if self._makes_tickets:
+            self._ticketing.start_making(
+                default, self.search, self.switchboard, one_thread=_has_torch_alone(self.pool)
+            )
 
     async def make_responders(
         self, pool: EnginePool, search: KnowledgeSearch
     ) -> dict[str, Responder]:
-        # The `transformers` engine shares PyTorch's threads, and needs them all.
-        alone = all(engine.name != "transformers" for engine in pool.engines.values())
-        live_search = LiveSearch(search, deadline_s=settings.EMBEDDING_DEADLINE_S, one_thread=alone)
+        live_search = LiveSearch(
+            search, deadline_s=settings.EMBEDDING_DEADLINE_S, one_thread=_has_torch_alone(pool)
+        )
         self._closers.append(live_search.close)
         responders = {}
         for name, engine in pool.engines.items():
             responders[name] = responder = await make_responder(engine, live_search)
             deadlines = responder.deadlines
+            if self._makes_tickets:
+                responder.spot_requests = self._ticketing.spotter.spot
             responder.has_fallback = engine.fallback is not None
             engine.fallback_after_s = (deadlines.holding_after_s + deadlines.apology_after_s) / 3
             logger.info(
@@ -159,27 +170,13 @@ async def _succeeds(chore: Callable[[], Awaitable[None]]) -> bool:
     return True
 
 
+def _has_torch_alone(pool: EnginePool) -> bool:
+    """The `transformers` engine shares PyTorch's threads, and needs them all."""
+    return all(engine.name != "transformers" for engine in pool.engines.values())
+
+
 def _open_search() -> KnowledgeSearch:
     try:
         return KnowledgeSearch.open()
     finally:
         connection.close()
-
-
-def _engine_configs() -> dict[str, EngineConfig]:
-    default = EngineConfig(
-        kind=settings.ENGINE,
-        model=settings.MODEL,
-        default_gpu_model=settings.DEFAULT_GPU_MODEL,
-        default_cpu_model=settings.DEFAULT_CPU_MODEL,
-        fallback_model=settings.FALLBACK_MODEL,
-        url=settings.ENGINE_URL,
-        api_key=settings.ENGINE_API_KEY,
-        tokenizer=settings.TOKENIZER,
-        context_tokens=settings.CONTEXT_TOKENS,
-        vllm_args=settings.VLLM_ARGS,
-        speculative=settings.SPECULATIVE,
-    )
-    usual = settings.DATA_DIR / "engines.toml"
-    file = Path(settings.ENGINES_FILE) if settings.ENGINES_FILE else None
-    return read_engines(default, file or (usual if usual.exists() else None))

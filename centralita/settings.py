@@ -53,6 +53,10 @@ QDRANT_URL = env.text("QDRANT_URL")
 QDRANT_API_KEY = env.text("QDRANT_API_KEY")
 MEDIA_ROOT = DATA_DIR / "uploads"
 
+# Tickets
+
+ENTAILMENT_MODEL = env.text("CENTRALITA_ENTAILMENT_MODEL")
+
 # Storage and background work
 
 DATABASES = {"default": env.database("DATABASE_URL", DATA_DIR / "centralita.sqlite3")}
@@ -83,6 +87,7 @@ LOGIN_REDIRECT_URL = "today"
 INSTALLED_APPS = [
     "centralita",
     "tickets",
+    "tickets.delivery",
     "agents",
     "knowledge",
     "telemetry",

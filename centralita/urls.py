@@ -14,6 +14,7 @@ urlpatterns = [
     path("knowledge/", include("knowledge.urls")),
     path("agents/", include("agents.urls")),
     path("settings/", settings_page, name="settings"),
+    path("settings/delivery/", include("tickets.delivery.urls")),
     path("demo/call/", demo.play_call, name="demo-call"),
     path("demo/remove/", demo.remove, name="demo-remove"),
     path("login/", LoginView.as_view(template_name="staff/login.html"), name="login"),

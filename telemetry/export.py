@@ -24,6 +24,7 @@ _TURN_KEYS = (
     "engine",
     "model",
     "reply",
+    "withheld",
     "passages",
     "spans",
 )
@@ -35,6 +36,7 @@ def call_records() -> Iterator[dict[str, Any]]:
         yield {
             "call_id": call.call_id,
             "agent": call.agent,
+            "prompt_version": call.prompt_version,
             "status": call.status,
             "started_at": call.started_at.isoformat(),
             "direction": call.direction or None,

@@ -19,6 +19,7 @@ class Call(models.Model):
     agent = models.SlugField()
     agent_name = models.CharField(max_length=100)
     language = models.CharField(max_length=10)
+    prompt_version = models.CharField(max_length=100, blank=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.ONGOING, db_index=True)
     direction = models.CharField(max_length=20, blank=True)
     caller_number = models.CharField(max_length=50, blank=True, db_index=True)
@@ -104,6 +105,7 @@ class Turn(models.Model):
     drafts_aborted = models.PositiveIntegerField(default=0)
     aborted_draft_ms = models.FloatField(default=0)
     aborted_draft_tokens = models.PositiveIntegerField(default=0)
+    withheld = models.JSONField(default=list)
     passages = models.JSONField(default=list)
     spans = models.JSONField(default=list)
 

@@ -17,11 +17,23 @@ RECONNECT_WINDOW = timedelta(seconds=30)
 
 
 def record_connection(
-    call_id: str, *, agent: str, agent_name: str, language: str, at: datetime
+    call_id: str,
+    *,
+    agent: str,
+    agent_name: str,
+    language: str,
+    at: datetime,
+    prompt_version: str = "",
 ) -> None:
     Call.objects.get_or_create(
         call_id=call_id,
-        defaults={"agent": agent, "agent_name": agent_name, "language": language, "started_at": at},
+        defaults={
+            "agent": agent,
+            "agent_name": agent_name,
+            "language": language,
+            "started_at": at,
+            "prompt_version": prompt_version,
+        },
     )
     Call.objects.filter(pk=call_id).update(
         status=Call.Status.ONGOING,

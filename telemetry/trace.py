@@ -71,6 +71,7 @@ class TurnTrace:
     drafts_aborted: int = 0
     aborted_draft_ms: float = 0
     aborted_draft_tokens: int = 0
+    withheld: list[str] = field(default_factory=list)  # The model's sentences that were not said.
     passages: list[Passage] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
 

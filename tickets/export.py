@@ -5,17 +5,26 @@ from tickets.models import Ticket
 
 
 def ticket_records() -> Iterator[dict[str, Any]]:
-    for ticket in Ticket.objects.order_by("pk").iterator():
-        yield {
-            "reference": ticket.reference,
-            "call_id": ticket.call_id,
-            "status": ticket.status,
-            "type": ticket.type,
-            "priority": ticket.priority,
-            "summary": ticket.summary,
-            "support": None,  # Not measured: the checks give flags, and no score.
-            "flags": [{"code": flag.code, "detail": flag.detail} for flag in ticket.flags],
-            "evidence": ticket.evidence,
-            "caller_number": ticket.caller_number or None,
-            "created_at": ticket.created_at.isoformat(),
-        }
+    tickets = Ticket.objects.order_by("pk").select_related("owner", "merged_into")
+    return map(ticket_record, tickets.iterator())
+
+
+def ticket_record(ticket: Ticket) -> dict[str, Any]:
+    return {
+        "reference": ticket.reference,
+        "call_id": ticket.call_id,
+        "status": ticket.status,
+        "type": ticket.type_id,
+        "priority": ticket.priority,
+        "summary": ticket.summary,
+        "fields": ticket.fields,
+        "support": ticket.support,
+        "confidence": ticket.confidence,
+        "flags": [{"code": flag.code, "detail": flag.detail} for flag in ticket.flags],
+        "evidence": ticket.evidence,
+        "caller_number": ticket.caller_number or None,
+        "owner": ticket.owner and ticket.owner.get_username(),
+        "merged_into": ticket.merged_into and ticket.merged_into.reference,
+        "created_at": ticket.created_at.isoformat(),
+        "due_at": ticket.due_at and ticket.due_at.isoformat(),
+    }

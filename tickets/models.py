@@ -1,51 +1,118 @@
 from dataclasses import asdict
+from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from base.staff.models import User
 from telemetry.models import Call
 from tickets.flags import Flag
 
 
-class Ticket(models.Model):
+class Priority(models.TextChoices):
+    """From the least urgent to the most."""
+
+    LOW = "low", _("Low")
+    NORMAL = "normal", _("Normal")
+    HIGH = "high", _("High")
+    URGENT = "urgent", _("Urgent")
+
+
+class TicketType(models.Model):
+    OTHER = "other"  # Takes what fits no other type, so it is always active.
+    BUILT_IN_NAMES = {
+        "complaint": _("Complaint"),
+        "enrolment": _("Enrolment"),
+        "payment": _("Payments"),
+        "certificate": _("Certificate"),
+        "technical": _("Technical problem"),
+        "callback": _("Callback"),
+        OTHER: _("Other request"),
+    }
+
+    slug = models.SlugField(primary_key=True)
+    # Empty for a built-in type that nobody has renamed, whose name is then translated.
+    name = models.CharField(_("name"), max_length=60, blank=True)
+    required_fields = models.JSONField(_("required fields"), default=list, blank=True)
+    priority = models.CharField(
+        _("default priority"), max_length=20, choices=Priority, default=Priority.NORMAL
+    )
+    deadline_days = models.PositiveSmallIntegerField(_("days to resolve it"), default=5)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, verbose_name=_("owner")
+    )
+    examples = models.TextField(_("example phrases"), max_length=10_000, blank=True)
+    active = models.BooleanField(_("in use"), default=True)
+
+    class Meta:
+        ordering = ["slug"]
+
+    def __str__(self) -> str:
+        return self.name or str(self.BUILT_IN_NAMES.get(self.slug, self.slug))
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, self.examples.splitlines())))
+
+
+class Flagged(models.Model):
+    # [{"code", "value", "kind"}]: put into words when shown, in the reader's language.
+    flag_data = models.JSONField(default=list)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [Flag(**data) for data in self.flag_data]
+
+    @flags.setter
+    def flags(self, flags: list[Flag]) -> None:
+        self.flag_data = [asdict(flag) for flag in dict.fromkeys(flags)]
+
+
+class Ticket(Flagged):
     class Status(models.TextChoices):
         PENDING = "pending", _("Pending")
         APPROVED = "approved", _("Approved")
         REJECTED = "rejected", _("Rejected")
+        MERGED = "merged", _("Merged")
+        CLOSED = "closed", _("Closed")
 
-    class Type(models.TextChoices):
-        COMPLAINT = "complaint", _("Complaint")
-        ENROLMENT = "enrolment", _("Enrolment")
-        PAYMENT = "payment", _("Payments")
-        CERTIFICATE = "certificate", _("Certificate")
-        TECHNICAL = "technical", _("Technical problem")
-        CALLBACK = "callback", _("Callback")
-        OTHER = "other", _("Other request")
-
-    class Priority(models.TextChoices):
-        NORMAL = "normal", _("Normal")
-        LOW = "low", _("Low")
-        HIGH = "high", _("High")
-        URGENT = "urgent", _("Urgent")
-
+    # The call that opened it. Its readings name any others.
     call = models.ForeignKey(Call, models.SET_NULL, null=True, related_name="tickets")
     status = models.CharField(max_length=20, choices=Status, default=Status.PENDING, db_index=True)
-    type = models.CharField(max_length=50, choices=Type)
+    type = models.ForeignKey(TicketType, models.PROTECT, default=TicketType.OTHER)
     priority = models.CharField(max_length=20, choices=Priority, default=Priority.NORMAL)
     summary = models.TextField()
     caller_number = models.CharField(max_length=50, blank=True)
-    # [{"position", "text"}]: the caller's utterances that the ticket rests on.
+    # {name: {"value", "call_id", "position"}}. The last two are null unless the caller said it.
+    fields = models.JSONField(default=dict)
+    # [{"call_id", "position", "text"}]: the caller's utterances that the ticket rests on.
     evidence = models.JSONField(default=list)
-    # [{"code", "value"}]: put into words when shown, in the reader's language.
-    flag_data = models.JSONField(default=list)
-    # Rises with each change, so that nobody approves a text that they have not seen.
+    # How well the call bears the summary out, and that less the flags. Null if not measured.
+    support = models.FloatField(null=True)
+    confidence = models.FloatField(null=True)
+    # The codes of the flags before any person's edit cleared them.
+    flags_raised = models.JSONField(default=list)
+    prompt_version = models.CharField(max_length=100, blank=True)
+    # What a person has set: "type", "priority", "summary", "owner", "due_at" or a field's name.
+    edited = models.JSONField(default=list)
+    # Rises with each change, so that nobody approves or overwrites what they have not seen.
     revision = models.PositiveIntegerField(default=1)
-    created_at = models.DateTimeField(auto_now_add=True)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="owned_tickets"
+    )
+    due_at = models.DateTimeField(null=True)
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="merged")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     reviewed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     reviewed_at = models.DateTimeField(null=True)
     review_note = models.TextField(blank=True)
+    rejection_reason = models.CharField(max_length=30, blank=True)
 
     class Meta:
         ordering = ["-pk"]
@@ -62,13 +129,44 @@ class Ticket(models.Model):
         return f"T-{self.pk:04d}"
 
     @property
-    def flags(self) -> list[Flag]:
-        return [Flag(**data) for data in self.flag_data]
+    def field_values(self) -> dict[str, str]:
+        return {name: field["value"] for name, field in self.fields.items()}
 
-    @flags.setter
-    def flags(self, flags: list[Flag]) -> None:
-        self.flag_data = [asdict(flag) for flag in flags]
+    def log(self, action: str, by: User | None = None, **data: Any) -> "TicketEvent":
+        return self.events.create(action=action, actor=by, data=data)
 
-    @property
-    def cited_positions(self) -> set[int]:
-        return {line["position"] for line in self.evidence}
+
+class Reading(Flagged):
+    """What one call says of a ticket. A ticket is its readings, under what people have edited."""
+
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="readings")
+    call = models.ForeignKey(Call, models.CASCADE, related_name="readings")
+    type = models.ForeignKey(TicketType, models.PROTECT)
+    priority = models.CharField(max_length=20, choices=Priority)
+    summary = models.TextField()
+    fields = models.JSONField(default=dict)
+    evidence = models.JSONField(default=list)
+    support = models.FloatField(null=True)
+    by_model = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.call_id} on ticket {self.ticket_id}"
+
+
+class TicketEvent(models.Model):
+    """A line of a ticket's history: a key and its data, put into words when shown."""
+
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="events")
+    action = models.CharField(max_length=30)
+    data = models.JSONField(default=dict)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)  # Null: us.
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.action} on ticket {self.ticket_id}"

@@ -1,5 +1,6 @@
 """What is known about one call or chat."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -14,6 +15,7 @@ from telemetry.trace import Utterance
 
 # In characters: more than any prompt takes, and little enough to compare on the event loop.
 _LONGEST_SPEECH = 20_000
+_SHORTEST_PHONE = 9
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Persona:
     def wording(self) -> Wording:
         return WORDING[self.language]
 
+    @property
+    def version(self) -> str:
+        """Changes with the instructions, and with nothing else."""
+        return f"{self.slug}-{hashlib.sha256(self.prompt.encode()).hexdigest()[:6]}"
+
 
 @dataclass(frozen=True)
 class CallDetails:
@@ -38,6 +45,11 @@ class CallDetails:
     caller_number: str = ""
     variables: Mapping[str, str] = field(default_factory=dict)
     simulated: bool = False
+
+    @property
+    def has_number(self) -> bool:
+        """False for a withheld number and for a web call."""
+        return sum(map(str.isdigit, self.caller_number)) >= _SHORTEST_PHONE
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from agents.dialogue.ahead import WorkAhead
 from agents.dialogue.conversation import Conversation
+from agents.dialogue.intake import Intake
 from agents.dialogue.prompt import Prompt
 from agents.dialogue.responder import Responder
 from agents.dialogue.speaking import Speech
@@ -18,6 +19,7 @@ from telemetry.trace import TurnTrace, Utterance
 class Dialogue:
     def __init__(self, responder: Responder, conversation: Conversation) -> None:
         self.conversation = conversation
+        self.intake = Intake(responder.spot_requests)
         self._responder = responder
         self._ahead = WorkAhead(responder, lambda compaction: self._set(compaction=compaction))
         self._turn: Turn | None = None
@@ -39,7 +41,9 @@ class Dialogue:
     async def reply(self, trace: TurnTrace) -> AsyncGenerator[Speech, None]:
         """Always ends with a `last` item. Closing it aborts the request in the engine."""
         asked = self.conversation
-        turn = self._turn = Turn(self._responder, asked, self._ahead, trace, self._note_prompt)
+        turn = self._turn = Turn(
+            self._responder, asked, self._ahead, self.intake, trace, self._note_prompt
+        )
         try:
             async with aclosing(turn.speak()) as speeches:
                 async for speech in speeches:

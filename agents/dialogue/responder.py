@@ -9,11 +9,15 @@ from typing import Protocol
 from agents.dialogue.budget import Budget
 from agents.dialogue.conversation import Conversation
 from agents.dialogue.deadlines import Deadlines
+from agents.dialogue.intake import Spot
 from agents.dialogue.passages import Found, Moment, choose_passages
 from agents.dialogue.prompt import Prompt, PromptBuilder
 from agents.dialogue.traffic import Traffic
 from agents.engines.interface import Engine
 from telemetry.trace import Passage
+
+# About the time of a spoken word.
+_QUICK_PREFILL_S = 0.4
 
 
 class Retrieve(Protocol):
@@ -29,7 +33,9 @@ class Responder:
     deadlines: Deadlines = field(default_factory=Deadlines)
     works_ahead: bool = True
     has_fallback: bool = False
+    spot_requests: Spot = lambda transcript: []
     traffic: Traffic = field(init=False)
+    passage_prefill_s: float = field(init=False, default=0)  # A running mean.
 
     def __post_init__(self) -> None:
         self.traffic = Traffic(lambda: self.engine.parallel_requests)
@@ -38,6 +44,14 @@ class Responder:
     def budget(self) -> Budget:
         # A remote engine may learn its context only once its server is up.
         return Budget(self.engine.context_tokens, self.answer_tokens)
+
+    @property
+    def prefills_quickly(self) -> bool:
+        """A step in progress cannot be aborted, so on a slow engine it delays the live answer."""
+        return self.passage_prefill_s <= _QUICK_PREFILL_S
+
+    def note_passage_prefill(self, seconds: float) -> None:
+        self.passage_prefill_s += (seconds - self.passage_prefill_s) / 2
 
     @property
     def prompts(self) -> PromptBuilder:

@@ -1,11 +1,11 @@
 """Speak a model's output by the sentence. Whatever it does, the caller hears something in time."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass
+from typing import Protocol
 
 from agents.dialogue.deadlines import Deadlines
-from agents.dialogue.wording import Wording
 from agents.engines.interface import Delta
 from base.language.sentences import SentenceSplitter
 from telemetry.trace import Failure, Outcome, TurnTrace
@@ -20,17 +20,22 @@ class Speech:
     last: bool = False
 
 
+class Answer(Protocol):
+    async def next_output(self) -> Delta | Failure | None:
+        """None at the answer's end. Safe to cancel."""
+
+    def may_say(self, sentence: str) -> bool: ...
+
+    def last_words(self, *, failed: bool) -> str:
+        """What completes the response. Never empty after a failure."""
+
+
 class Speaker:
     def __init__(
-        self,
-        next_output: Callable[[], Awaitable[Delta | Failure | None]],
-        wording: Wording,
-        deadlines: Deadlines,
-        trace: TurnTrace,
+        self, answer: Answer, holding_line: str, deadlines: Deadlines, trace: TurnTrace
     ) -> None:
-        """`next_output` gives None at the answer's end, and must be safe to cancel."""
-        self._next_output = next_output
-        self._wording = wording
+        self._answer = answer
+        self._holding_line = holding_line
         self._deadlines = deadlines
         self._trace = trace
         self._splitter = SentenceSplitter()
@@ -52,7 +57,7 @@ class Speaker:
                     trace.failure = Failure.TIMEOUT
                     break
                 trace.holding_line_ms = trace.now_ms()
-                yield self._say(self._wording.holding_line)
+                yield self._say(self._holding_line)
             due = clock() + self._deadlines.apology_after_s
         yield self._conclude()
 
@@ -64,14 +69,17 @@ class Speaker:
             pause = asyncio.get_running_loop().time() + _PAUSE_AFTER_FULL_STOP_S
             try:
                 async with asyncio.timeout_at(min(due, pause) if finished else due):
-                    item = await self._next_output()
+                    item = await self._answer.next_output()
             except TimeoutError:
-                return (self._splitter.flush() if finished else []), False
+                sentences = self._allowed(self._splitter.flush()) if finished else []
+                if sentences or not finished:
+                    return sentences, False
+                continue
             if isinstance(item, Delta):
                 if trace.first_token_ms is None and item.text.strip():
                     trace.first_token_ms = trace.now_ms()
                 self._truncated, self._from_fallback = item.truncated, bool(item.fallback)
-                if sentences := self._splitter.feed(item.text):
+                if sentences := self._allowed(self._splitter.feed(item.text)):
                     return sentences, False
                 continue
             trace.failure = item
@@ -79,7 +87,12 @@ class Speaker:
             cut_short = item is not None or (
                 self._truncated and trace.first_sentence_ms is not None
             )
-            return (self._splitter.flush() if finished or not cut_short else []), True
+            return self._allowed(self._splitter.flush() if finished or not cut_short else []), True
+
+    def _allowed(self, sentences: list[str]) -> list[str]:
+        withheld = [sentence for sentence in sentences if not self._answer.may_say(sentence)]
+        self._trace.withheld += withheld
+        return [sentence for sentence in sentences if sentence not in withheld]
 
     def _conclude(self) -> Speech:
         trace = self._trace
@@ -87,12 +100,13 @@ class Speaker:
             trace.failure = trace.failure or Failure.EMPTY
         if trace.failure:
             trace.outcome = Outcome.APOLOGY
-            return self._say(self._wording.apology, last=True)
-        trace.outcome = Outcome.SPOKEN if trace.holding_line_ms is None else Outcome.HOLDING_LINE
-        if self._from_fallback:
+        elif self._from_fallback:
             trace.outcome = Outcome.FALLBACK
-        return Speech("", last=True)
+        else:
+            held = trace.holding_line_ms is not None
+            trace.outcome = Outcome.HOLDING_LINE if held else Outcome.SPOKEN
+        return self._say(self._answer.last_words(failed=bool(trace.failure)), last=True)
 
     def _say(self, text: str, *, last: bool = False) -> Speech:
-        self._trace.reply = f"{self._trace.reply} {text}".lstrip()
+        self._trace.reply = f"{self._trace.reply} {text}".strip()
         return Speech(text, last)

@@ -28,6 +28,7 @@ class Traffic:
         self._in_flight: list[_InFlight] = []
         self._no_caller_waits = asyncio.Event()
         self._no_caller_waits.set()
+        self._changed = asyncio.Event()
 
     def has_room(self, priority: Priority) -> bool:
         return sum(other.priority <= priority for other in self._active()) < self._capacity()
@@ -52,6 +53,11 @@ class Traffic:
         """Wait until no live answer is being written."""
         await self._no_caller_waits.wait()
 
+    async def room(self, priority: Priority) -> None:
+        while not self.has_room(priority):
+            self._changed.clear()
+            await self._changed.wait()
+
     def _active(self) -> list[_InFlight]:
         return [r for r in self._in_flight if not (r.task.done() or r.task.cancelling())]
 
@@ -61,6 +67,7 @@ class Traffic:
             if request.priority is not Priority.LIVE:
                 request.task.cancel()
         self._in_flight = self._active()
+        self._changed.set()
         if any(request.priority is Priority.LIVE for request in self._in_flight):
             self._no_caller_waits.clear()
         else:

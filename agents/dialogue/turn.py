@@ -8,6 +8,7 @@ from contextlib import aclosing, suppress
 from agents.dialogue.ahead import WorkAhead
 from agents.dialogue.conversation import Conversation
 from agents.dialogue.generation import Generation
+from agents.dialogue.intake import Intake
 from agents.dialogue.passages import Found
 from agents.dialogue.prompt import Prompt
 from agents.dialogue.responder import Responder
@@ -28,12 +29,14 @@ class Turn:
         responder: Responder,
         conversation: Conversation,
         ahead: WorkAhead,
+        intake: Intake,
         trace: TurnTrace,
         on_prompt: Callable[[Prompt, TurnTrace], None],
     ) -> None:
         self._responder = responder
         self._conversation = conversation
         self._ahead = ahead
+        self._intake = intake
         self._prepared = ahead.hand_over(conversation)
         self._trace = trace
         self._on_prompt = on_prompt
@@ -45,8 +48,8 @@ class Turn:
         responder, trace = self._responder, self._trace
         trace.question = self._conversation.question[-_LONGEST_QUERY:]
         trace.engine, trace.model = responder.engine.name, responder.engine.model
-        wording = self._conversation.persona.wording
-        speaker = Speaker(self._next_output, wording, responder.deadlines, trace)
+        holding_line = self._conversation.persona.wording.holding_line
+        speaker = Speaker(self, holding_line, responder.deadlines, trace)
         self._tasks.spawn(self._start())
         try:
             async with aclosing(speaker.speak()) as speeches:
@@ -61,9 +64,20 @@ class Turn:
                 self._generation.add_to(trace)
             await self._tasks.cancel()
 
-    async def _next_output(self) -> Delta | Failure | None:
+    async def next_output(self) -> Delta | Failure | None:
         await self._started.wait()
         return await self._generation.output.get() if self._generation else Failure.ERROR
+
+    def may_say(self, sentence: str) -> bool:
+        assert self._generation is not None  # Sentences come from nowhere else.
+        return self._intake.may_say(sentence, self._generation.prompt)
+
+    def last_words(self, *, failed: bool) -> str:
+        try:
+            return self._intake.last_words(self._conversation, self._trace.reply, failed=failed)
+        except Exception:  # The response must complete all the same.
+            logger.exception("Could not choose what to ask for")
+            return self._conversation.persona.wording.apology if failed else ""
 
     async def _start(self) -> None:
         try:

@@ -10,6 +10,11 @@ class Wording:
     holding_line: str
     apology: str
     reminder: str
+    noted: str
+    cannot_answer: str
+    reference: str
+    asks: Mapping[str, str]  # By kind of fact, in the order in which they are asked.
+    ask_same_number: str
     # Read by the model.
     rules: str
     inbound_call: str
@@ -35,6 +40,19 @@ WORDING = {
         holding_line="Un momento, por favor.",
         apology="Perdone, ahora mismo no he podido consultarlo. ¿Me lo puede repetir?",
         reminder="¿Sigue ahí? Dígame en qué le puedo ayudar.",
+        noted="Tomo nota, y el centro lo revisará.",
+        cannot_answer="Perdone, ahora mismo no he podido consultarlo.",
+        reference="Su petición queda anotada con la referencia {reference}.",
+        asks={
+            "name": "¿Me dice su nombre y apellidos?",
+            "phone": "¿A qué número de teléfono podemos llamarle?",
+            "course": "¿De qué ciclo se trata?",
+            "amount": "¿De qué importe se trata?",
+            "date": "¿De qué fecha se trata?",
+            "email": "¿Cuál es su correo electrónico?",
+            "id_number": "¿Me dice su DNI o NIE?",
+        },
+        ask_same_number="¿Le llamamos a este mismo número de teléfono?",
         rules=(
             "Hablas por teléfono, en español. Responde con una o dos frases, la primera muy corta, "
             "sin listas ni formato. Da solo datos que estén en los documentos o en estas "
@@ -64,6 +82,8 @@ WORDING = {
             "course": "ciclo",
             "amount": "importe",
             "date": "fecha",
+            "email": "correo",
+            "id_number": "DNI o NIE",
         },
         confirmed="{value} (confirmado)",
     ),
@@ -71,6 +91,19 @@ WORDING = {
         holding_line="One moment, please.",
         apology="Sorry, I could not look that up just now. Could you say it again?",
         reminder="Are you still there? Tell me how I can help.",
+        noted="I am making a note of that for the school.",
+        cannot_answer="Sorry, I could not look that up just now.",
+        reference="Your request has the reference {reference}.",
+        asks={
+            "name": "May I have your full name?",
+            "phone": "What phone number can we call you back on?",
+            "course": "Which course is it about?",
+            "amount": "What amount is it about?",
+            "date": "What date is it about?",
+            "email": "What is your email address?",
+            "id_number": "What is your ID number?",
+        },
+        ask_same_number="Shall we call you back on this phone number?",
         rules=(
             "You are speaking on the phone, in English. Answer in one or two sentences, the first "
             "very short, with no lists or formatting. Give only facts that are in the documents "
@@ -95,7 +128,10 @@ WORDING = {
         last_call="On their last call they said: “{words}”",
         open_ticket="They have an open request, {ticket}",
         facts="Details that they have given: {facts}.",
-        fact_labels={kind: kind for kind in ("name", "phone", "course", "amount", "date")},
+        fact_labels={
+            **{kind: kind for kind in ("name", "phone", "course", "amount", "date", "email")},
+            "id_number": "ID number",
+        },
         confirmed="{value} (confirmed)",
     ),
 }

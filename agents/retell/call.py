@@ -9,6 +9,7 @@ from typing import Protocol
 
 from agents.dialogue.conversation import CallDetails, Conversation
 from agents.dialogue.dialogue import Dialogue
+from agents.dialogue.intake import OpenRequest
 from agents.dialogue.memory import CallerMemory
 from agents.retell import frames
 from base.language.sentences import split_sentences
@@ -19,6 +20,8 @@ from telemetry.trace import Outcome, TurnTrace, Utterance
 WAIT_FOR_REPEAT_S = 1.0
 # The transcript changes with every word, far more often than it is worth storing.
 _STORE_TRANSCRIPT_AFTER_S = 1.0
+# Soon, so that a crash loses no request, but out of the way of the answer's start.
+_STORE_REQUEST_AFTER_S = 0.05
 
 
 class Socket(Protocol):
@@ -80,6 +83,9 @@ class LiveCall:
     @property
     def seconds_without_socket(self) -> float:
         return 0.0 if self._sockets else time.monotonic() - self._alone_since_s
+
+    def note_tickets(self, stored: Sequence[OpenRequest]) -> None:
+        self._dialogue.intake.stored = stored
 
     async def attach(self, socket: Socket) -> None:
         greeting = "" if self._greeted else self.conversation.persona.greeting
@@ -169,6 +175,7 @@ class LiveCall:
 
     def _start_answering(self, socket: Socket, request: frames.ResponseRequest) -> None:
         self._stop_answering(Outcome.SUPERSEDED)
+        asyncio.get_running_loop().call_later(_STORE_REQUEST_AFTER_S, self._store_transcript)
         trace = TurnTrace(request.response_id)
         self._answer = _Answer(request, socket, trace)
         self._answering = self._tasks.spawn(self._speak(self._answer))

@@ -1,8 +1,9 @@
 """Queue what happens in a call for the record's writer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from typing import Protocol
 
 from django.utils import timezone
 
@@ -13,12 +14,21 @@ from telemetry.trace import TurnTrace, Utterance
 from telemetry.writer import Writer
 
 
+class FollowUp(Protocol):
+    """Both run in the transaction that records the event, so a crash cannot lose their work."""
+
+    def after_turn(self, call_id: str, language: str, trace: TurnTrace) -> None: ...
+
+    def after_call(self, call_id: str) -> None:
+        """Each time that a call's last socket closes."""
+
+
 @dataclass(frozen=True)
 class QueuedRecord:
     call_id: str
     persona: Persona
     writer: Writer
-    after_call: Callable[[str], None]
+    follow_up: FollowUp
 
     def connected(self) -> None:
         self.writer.submit(
@@ -28,6 +38,7 @@ class QueuedRecord:
                 agent=self.persona.slug,
                 agent_name=self.persona.name,
                 language=self.persona.language,
+                prompt_version=self.persona.version,
                 at=timezone.now(),
             )
         )
@@ -35,9 +46,9 @@ class QueuedRecord:
     def disconnected(self) -> None:
         at = timezone.now()
 
-        def write() -> None:  # One transaction, so that a crash cannot lose the work after a call.
+        def write() -> None:
             services.record_disconnection(self.call_id, at)
-            self.after_call(self.call_id)
+            self.follow_up.after_call(self.call_id)
 
         self.writer.submit(write)
 
@@ -54,4 +65,8 @@ class QueuedRecord:
         self.writer.submit(write, replaces=("transcript", self.call_id))
 
     def turn(self, trace: TurnTrace) -> None:
-        self.writer.submit(partial(services.record_turn, self.call_id, trace), optional=True)
+        def write() -> None:
+            services.record_turn(self.call_id, trace)
+            self.follow_up.after_turn(self.call_id, self.persona.language, trace)
+
+        self.writer.submit(write, optional=True)

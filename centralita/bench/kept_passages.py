@@ -1,7 +1,6 @@
 """What keeping the prefilled passages costs in retrieval quality."""
 
 import asyncio
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,49 +16,46 @@ from knowledge.live_search import LiveSearch
 from knowledge.search import KnowledgeSearch
 from knowledge.services import add_document, ingest_now
 from telemetry.trace import Passage
-
-
-def _rows(file: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines() if line]
+from tickets.evaluation.school import read_rows
 
 
 def measure(folder: Path) -> dict[str, Any]:
     articles = defaultdict(list)
-    for passage in _rows(folder / "passages.es.jsonl"):
+    for passage in read_rows(folder / "passages.es.jsonl"):
         articles[passage["article"]].append(passage["text"])
     for number, paragraphs in enumerate(articles.values()):
         text = ContentFile("\n\n".join(paragraphs).encode())
         ingest_now(add_document(f"{number}.txt", text).document)
     search = LiveSearch(KnowledgeSearch.open(), deadline_s=600, one_thread=False)
 
-    async def best_three(question: str) -> list[Passage]:
-        return list((await find_passages(search, question, ahead=False)).scores)[:3]
-
-    async def from_final_words(question: str) -> list[Passage]:
-        found = await find_passages(search, question, ahead=False)
-        return choose_passages([], found, moment=Moment.REQUEST, fit=_fit)
-
-    async def word_by_word(question: str) -> list[Passage]:
+    async def passages_for(question: str) -> dict[str, list[Passage]]:
         words = bare_words(question).split()
         heard = [" ".join(words[:count]) for count in range(1, len(words) + 1)]
         searched = [text for text in heard if text == heard[-1] or not ends_mid_phrase(text, "es")]
-        searches = (find_passages(search, text, ahead=False) for text in searched)
-        results = dict(zip(searched, await asyncio.gather(*searches), strict=True))
+        searches = (find_passages(search, text, ahead=False) for text in [*searched, question])
+        *early, final = await asyncio.gather(*searches)
+        results = dict(zip(searched, early, strict=True))
         kept: list[Passage] = []
+        kept_slowly: list[Passage] = []
         found = Found({})
         for text in heard:
             found = results.get(text, found)
             moment = Moment.MAY_BE_OVER if text in results else Moment.MID_PHRASE
             kept = choose_passages(kept, found, moment=moment, fit=_fit)
-        return kept
+            if moment is Moment.MAY_BE_OVER:
+                kept_slowly = choose_passages(kept_slowly, found, moment=moment, fit=_fit)
+        return {
+            "best_three": list(final.scores)[:3],
+            "final_words": choose_passages([], final, moment=Moment.REQUEST, fit=_fit),
+            "kept": kept,
+            "kept_on_a_slow_engine": kept_slowly,
+        }
 
     async def run() -> dict[str, Any]:
-        questions = _rows(folder / "questions.es.jsonl")
+        questions = read_rows(folder / "questions.es.jsonl")
         totals: dict[str, float] = defaultdict(float)
-        ways = {"best_three": best_three, "final_words": from_final_words, "kept": word_by_word}
         for row in questions:
-            for name, choose in ways.items():
-                passages = await choose(row["question"])
+            for name, passages in (await passages_for(row["question"])).items():
                 totals[f"{name}_recall"] += any(row["answer"] in p.text for p in passages)
                 totals[f"{name}_passages"] += len(passages)
         means = {name: round(total / len(questions), 3) for name, total in totals.items()}

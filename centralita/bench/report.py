@@ -1,8 +1,9 @@
 """Hold the figures against the targets, and print both."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from base.tables import markdown_table
 from centralita.bench.calls import Figures
 from centralita.bench.model_parts import LABELS
 
@@ -35,33 +36,33 @@ def render(results: Figures) -> str:
             [LABELS[name], *(row[key] for key in keys), row["turns_answered"]]
             for name, row in designs.items()
         ]
-        tables.append(_table([*head, "Turns answered"], rows))
+        tables.append(markdown_table([*head, "Turns answered"], rows))
         if ours := designs.get("ours"):
             keys = ("draft_used", "drafts_aborted", "aborted_draft_ms", "aborted_draft_tokens")
             head = ["Drafts used", "Aborted", "Their time, ms", "Their tokens"]
-            tables.append(_table(head, [[ours[key] for key in keys]]))
+            tables.append(markdown_table(head, [[ours[key] for key in keys]]))
     if prefix := results.get("prefix"):
         keys = ("first_token_ms", "prompt_tokens", "cached_tokens", "answered")
         head = ["16 requests at once", "Median first token, ms", "Prompt", "Cached", "Answered"]
         rows = [[name, *(row[key] for key in keys)] for name, row in prefix.items()]
-        tables.append(_table(head, rows))
+        tables.append(markdown_table(head, rows))
     if ramp := results.get("capacity"):
         rows = [list(step.values()) for step in ramp["steps"]]
-        tables.append(_table(["Calls at once", "First sentence p95, ms", "Dropped"], rows))
+        tables.append(markdown_table(["Calls at once", "First sentence p95, ms", "Dropped"], rows))
         tables.append(f"Capacity within {ramp['target_ms']:.0f} ms: {ramp['calls']}")
     if many := results.get("many_calls"):
         head = ["Calls, instant model", "Turns", "Drafts used", "By keywords only"]
         keys = ("calls", "turns", "drafts_used", "keywords_only")
-        tables.append(_table(head, [[many[key] for key in keys]]))
+        tables.append(markdown_table(head, [[many[key] for key in keys]]))
     if kept := results.get("passages"):
         rows = [
             [name, f"{kept[f'{name}_recall']:.3f}", f"{kept[f'{name}_passages']:.1f}"]
-            for name in ("best_three", "final_words", "kept")
+            for name in ("best_three", "final_words", "kept", "kept_on_a_slow_engine")
         ]
-        tables.append(_table(["Passages", "Hold the answer", "Mean number"], rows))
+        tables.append(markdown_table(["Passages", "Hold the answer", "Mean number"], rows))
     if checked := targets(results):
         rows = [[t.figure, t.target, t.measured, "met" if t.met else "MISSED"] for t in checked]
-        tables.append(_table(["Figure", "Target", "Measured", "Result"], rows))
+        tables.append(markdown_table(["Figure", "Target", "Measured", "Result"], rows))
     return "\n\n".join([*tables, *results["notes"]])
 
 
@@ -109,15 +110,3 @@ def _overhead_targets(results: Figures) -> Iterator[Target]:
             f"{middle['resident_mib']:.0f} to {last['resident_mib']:.0f} MiB",
             last["resident_mib"] <= 1.01 * middle["resident_mib"],
         )
-
-
-def _table(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """Markdown, which also reads well in a terminal."""
-    cells = [list(head), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
-
-
-def _cell(value: object) -> str:
-    return "-" if value is None else f"{value:,.0f}" if isinstance(value, float) else str(value)

@@ -50,7 +50,7 @@ def serve_designs(*, tickets: bool) -> None:
         Agent.objects.create(
             slug=slug, name=aitana.name, prompt=aitana.prompt, greeting=aitana.greeting, engine=slug
         )
-    runtime = _BenchRuntime() if tickets else _BenchRuntime(after_call=lambda call_id: None)
+    runtime = _BenchRuntime(makes_tickets=tickets)
     serve(
         runtime, "127.0.0.1", 0, on_listening=lambda url: None, on_ready=partial(print, flush=True)
     )

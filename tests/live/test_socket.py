@@ -109,7 +109,8 @@ async def test_a_growing_sentence_is_stored_once_and_makes_one_ticket(aitana, sc
     assert call["transcript"] == transcript(final)
     assert [turn["outcome"] for turn in call["turns"]] == ["superseded", "superseded", "spoken"]
     (ticket,) = await eventually(lambda: school.export("tickets", retell.call_id))
-    assert (ticket["status"], ticket["evidence"]) == ("pending", [{"position": 0, "text": final}])
+    assert ticket["status"] == "pending"
+    assert ticket["evidence"] == [{"call_id": retell.call_id, "position": 0, "text": final}]
 
 
 async def test_a_new_request_does_not_queue_behind_the_old(aitana, script):
@@ -190,13 +191,33 @@ async def test_control_tokens_reach_the_model_from_nowhere(aitana, script):
     assert [message["role"] for message in asked.messages].count("system") == 1
 
 
-async def test_with_the_model_down_the_caller_gets_an_apology_and_a_ticket(aitana, model, school):
-    model.down = True
+async def test_with_the_model_down_a_request_is_still_taken_down_whole(aitana, model, school):
+    model.down, wording = True, WORDING["es"]
+    lines = []
+
+    async def answer_to(words):
+        await retell.ask(len(lines) + 1, *lines, words)
+        lines.extend([words, await retell.answer(len(lines) + 1)])
+        return lines[-1]
+
     async with dial(aitana) as retell:
-        await retell.ask(1, "Quiero poner una reclamación.")
-        assert await retell.answer(1) == WORDING["es"].apology
-    (ticket,) = await eventually(lambda: school.export("tickets", retell.call_id))
-    assert (ticket["type"], ticket["flags"][0]["code"]) == ("complaint", "model_failed")
+        assert await answer_to("¿Cuándo abre la secretaría?") == wording.apology
+        assert (await answer_to("Quiero poner una reclamación.")).endswith(wording.asks["name"])
+        (ticket,) = await eventually(lambda: school.export("tickets", retell.call_id))
+        answer = await answer_to("Lucía Ferrer.")
+        assert ticket["reference"] in answer
+        assert answer.endswith(wording.asks["phone"])
+        assert await answer_to("Seis cero cero, cero cero, cero cero, cero uno.") == wording.noted
+
+    def settled():
+        tickets = school.export("tickets", retell.call_id)
+        return [t for t in tickets if [flag["code"] for flag in t["flags"]] == ["model_failed"]]
+
+    (ticket,) = await eventually(settled)
+    assert ticket["type"] == "complaint"
+    assert {name: field["value"] for name, field in ticket["fields"].items()} == {
+        "name": "Lucía Ferrer", "phone": "600000001"
+    }  # fmt: skip
 
 
 async def test_a_wrong_address_is_refused_and_no_secret_is_logged(server, aitana):

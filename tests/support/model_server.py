@@ -31,6 +31,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._stream(script.pieces(asked))
             elif kind == "json":
                 schema = body["response_format"]["json_schema"]["schema"]
+                if "requests" in schema["properties"] and script.json_held:
+                    script.json_held.wait()
                 self._send_completion(json.dumps(script.json_for(asked, schema)))
             else:
                 self._send_completion(".")

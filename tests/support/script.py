@@ -54,7 +54,13 @@ class Script:
     def json_for(self, asked, schema):
         if "summary" in schema["properties"]:
             return Crash if self.summary is Crash else {"summary": self.summary}
-        return self.extract(asked.text) if "requests" in schema["properties"] else {"ready": True}
+        if "requests" not in schema["properties"]:
+            return {"ready": True}
+        if (answer := self.extract(asked.text)) is Crash:
+            return Crash
+        # Which facts are asked for depends on the call, so a script gives only those that it wants.
+        blank = dict.fromkeys(schema["properties"]["requests"]["items"]["required"], "")
+        return {"requests": [blank | request for request in answer["requests"]]}
 
     def prefills(self):
         return [asked for asked in self.asked if asked.kind == "prefill"]

@@ -1,13 +1,14 @@
 import json
 import signal
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from base.commands import positive
 from base.hub import ModelUnavailable
 from centralita.bench import chart, report
 from centralita.bench.calls import SCRIPT, Figures
@@ -26,10 +27,10 @@ class Command(BaseCommand):
         add = parser.add_argument
         add("--parts", nargs="*", choices=_PARTS, default=_PARTS)
         add("--designs", nargs="+", choices=list(LABELS), default=list(LABELS))
-        add("--turns", type=_positive, default=len(SCRIPT))
-        add("--calls-at-once", type=_positive, default=50)
-        add("--calls-in-all", type=_positive, default=1000, help="For the memory figure.")
-        add("--target-ms", type=_positive, default=1500, help="Capacity's first sentence, p95.")
+        add("--turns", type=positive, default=len(SCRIPT))
+        add("--calls-at-once", type=positive, default=50)
+        add("--calls-in-all", type=positive, default=1000, help="For the memory figure.")
+        add("--target-ms", type=positive, default=1500, help="Capacity's first sentence, p95.")
         add("--questions", type=Path, help="An XQuAD folder: also measure the kept passages.")
         add("--output", type=Path, default=Path("bench-results"), help="A folder.")
         add("--json", action="store_true", help="Print the JSON instead of the tables.")
@@ -57,9 +58,3 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         self.stdout.write(json.dumps(results) if options["json"] else report.render(results))
         self.stderr.write(f"The figures and the chart are in {output}.", style_func=str)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1")
-    return int(text)

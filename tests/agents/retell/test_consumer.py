@@ -17,6 +17,7 @@ from telemetry.writer import Writer
 from tests.support.retell import Retell
 from tests.support.scripted_engine import ScriptedEngine
 from tests.support.waiting import PATIENCE_S, eventually
+from tickets.making.spotting import Spotter
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -40,7 +41,7 @@ def agent():
 @pytest.fixture
 async def switchboard(responder):
     writer = Writer()
-    switchboard = Switchboard(writer, after_call=lambda call_id: None, recall=lambda *_: None)
+    switchboard = Switchboard(writer, follow_up=Spotter(), recall=lambda *_: None)
     switchboard.responders = {"default": responder}
     yield switchboard
     await switchboard.close()

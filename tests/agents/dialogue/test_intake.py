@@ -1,0 +1,94 @@
+import pytest
+
+from agents.dialogue.conversation import CallDetails
+from agents.dialogue.facts import Kind
+from agents.dialogue.intake import OpenRequest
+from agents.dialogue.wording import WORDING
+from tests.support.script import Crash, Script
+
+ES = WORDING["es"]
+REQUEST = "Quiero poner una queja."
+NEEDS = (Kind.NAME, Kind.PHONE)
+
+
+@pytest.fixture
+def responder(responder):
+    responder.spot_requests = lambda transcript: [
+        OpenRequest(NEEDS, frozenset([position]))
+        for position, utterance in enumerate(transcript)
+        if "queja" in utterance.content
+    ]
+    return responder
+
+
+async def added_to(phone, *lines):
+    """What follows the model's answer in each turn."""
+    replies = [(await phone.ask(words)).reply for words in lines]
+    assert all(reply.startswith(Script.DEFAULT) for reply in replies)
+    return [reply.removeprefix(Script.DEFAULT).strip() for reply in replies]
+
+
+async def test_missing_details_are_asked_for_one_at_a_time_after_the_answer(phone):
+    assert await added_to(phone, "¿Precio?", REQUEST, "Lucía Ferrer.", "600 000 001", "Ya.") == [
+        "", ES.asks["name"], ES.asks["phone"], "", ""
+    ]  # fmt: skip
+
+
+async def test_new_questions_are_answered_and_nothing_is_asked_more_than_twice(phone):
+    asks = await added_to(phone, REQUEST, *(f"¿Y el horario {n}?" for n in range(5)))
+    assert asks == [ES.asks["name"]] * 2 + [ES.asks["phone"]] * 2 + [""] * 2
+
+
+@pytest.mark.parametrize(("answer", "then"), [("Sí.", ""), ("No, a otro.", ES.asks["phone"])])
+async def test_a_number_that_we_have_is_only_checked(phone, answer, then):
+    phone.dialogue.update(details=CallDetails(caller_number="+34000000001"))
+    asks = await added_to(phone, f"Me llamo Lucía Ferrer. {REQUEST}", answer, "No.")
+    assert asks == [ES.ask_same_number, then, ""]
+
+
+async def test_a_sentence_that_grows_uses_up_one_ask(phone):
+    for words in ("Una queja", "Una queja por", "Una queja por el comedor"):
+        assert (await phone.ask(words)).reply.endswith(ES.asks["name"])
+        phone.transcript.pop()
+    phone.hear("agent", ES.asks["name"])
+    assert await added_to(phone, "¿Cómo?") == [ES.asks["name"]]
+
+
+async def test_the_models_own_question_counts_and_gets_no_second_one(phone, script):
+    script.answers[REQUEST] = ["¿Cómo se llama?"]
+    assert (await phone.ask(REQUEST)).reply == "¿Cómo se llama?"
+    assert await added_to(phone, "¿Qué?", "¿Eh?") == [ES.asks["name"], ES.asks["phone"]]
+
+
+async def test_with_the_model_down_details_are_taken_and_a_question_gets_an_apology(phone, script):
+    script.answers[""] = [Crash]
+    lines = [REQUEST, "¿Cuánto tardan?", "Lucía Ferrer.", "600 000 001", "Hace frío en clase."]
+    assert [(await phone.ask(words)).reply for words in lines] == [
+        f"{ES.noted} {ES.asks['name']}",
+        f"{ES.cannot_answer} {ES.asks['name']}",
+        f"{ES.noted} {ES.asks['phone']}",
+        ES.noted,
+        ES.apology,
+    ]
+
+
+async def test_a_reference_is_read_out_once_and_only_when_it_is_stored(phone):
+    assert "T-" not in (await phone.ask(REQUEST)).reply
+    phone.dialogue.intake.stored = [OpenRequest((), frozenset([1]), "T-0042")]
+    assert await added_to(phone, "Ya.", "Vale.") == [ES.reference.format(reference="T-0042"), ""]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "said"),
+    [
+        ("Su referencia es T-0777.", False),
+        ("El número de incidencia es el AB777.", False),
+        ("Busco la referencia 4567.", True),
+        ("La incidencia se resuelve en 48 horas.", True),
+    ],
+)
+async def test_a_reference_that_the_model_invents_is_never_spoken(phone, script, sentence, said):
+    script.answers["4567."] = [f"Claro. {sentence} Adiós."]
+    trace = await phone.ask("Me dieron el 4567.")
+    assert trace.reply == (f"Claro. {sentence} Adiós." if said else "Claro. Adiós.")
+    assert trace.withheld == ([] if said else [sentence])

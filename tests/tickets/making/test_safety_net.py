@@ -1,0 +1,120 @@
+"""Requests that the model does not deliver."""
+
+import pytest
+
+from telemetry.services import record_turn
+from telemetry.trace import Outcome, TurnTrace
+from tests.support.script import Crash
+from tests.tickets.making.conftest import CERTIFICATE, COMPLAINT, NAME, codes, request
+from tickets.models import TicketType
+
+HEATING = "La calefacción lleva días apagada."
+
+
+def down(text):
+    return Crash
+
+
+@pytest.mark.parametrize(
+    ("model", "code"),
+    [
+        (down, "model_failed"),
+        ([], "model_missed"),
+        ([request([], "complaint", "Algo inventado.")], "no_evidence"),
+        ([request([0], "complaint", " ")], "model_failed"),
+    ],
+)
+def test_when_the_model_is_no_help_the_callers_own_words_are_kept(office, model, code):
+    (ticket,) = office.read(COMPLAINT, NAME, model=model)
+    assert (ticket.summary, ticket.type_id, codes(ticket)) == (COMPLAINT, "complaint", [code])
+
+
+def test_with_the_model_down_anything_that_was_not_settled_is_kept(office):
+    (ticket,) = office.read("¿Cuándo abre secretaría?", HEATING, "Gracias, adiós.", model=down)
+    assert ticket.summary == HEATING
+
+
+def test_with_the_model_down_a_greeting_is_still_no_request(office):
+    assert office.read("Hola, buenos días.", "Nada, gracias, adiós.", model=down) == []
+
+
+def test_staffs_own_example_phrases_find_what_the_model_overlooks(office):
+    TicketType.objects.create(slug="taquillas", name="Taquillas", examples="Mi taquilla está rota.")
+    (ticket,) = office.read("Tengo la taquilla rota.")
+    assert (ticket.type_id, codes(ticket)) == ("taquillas", ["model_missed"])
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["Quiero saber cómo matricularme."],
+        ["No quiero poner una queja."],
+        ["No hace falta que me llamen."],
+        ["Please don't call me back."],
+        [COMPLAINT, "Bueno, mire, déjelo."],
+        ["Mi hija está muy contenta con las clases."],
+    ],
+)
+def test_words_that_ask_for_nothing_give_no_ticket(office, said):
+    assert office.read(*said) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "types"),
+    [
+        ([COMPLAINT, CERTIFICATE], ["complaint", "certificate"]),
+        (["Me han cobrado dos veces.", "Quiero poner una reclamación."], ["payment"]),
+        ([CERTIFICATE, "Y que me llamen cuando esté."], ["certificate"]),
+        ([CERTIFICATE, "Otra cosa, que me llame el tutor."], ["certificate", "callback"]),
+        ([CERTIFICATE, "Le digo que necesito el certificado ya."], ["certificate"]),
+    ],
+)
+def test_own_words_give_one_ticket_for_each_request(office, said, types):
+    tickets = office.read(*said)
+    assert [ticket.type_id for ticket in tickets] == types
+    assert " ".join(ticket.summary for ticket in tickets) == " ".join(said)
+
+
+@pytest.mark.parametrize(
+    "agent",
+    [
+        ["Secretaría le llamará mañana.", "Adiós."],
+        ["¿Quiere que le llamen?", "Muy bien."],
+        ["Vaya.", "Lo anoto."],
+    ],
+)
+def test_a_promised_follow_up_always_leaves_a_ticket(office, agent):
+    (ticket,) = office.read(HEATING, "Sí, por favor.", agent=agent)
+    assert (ticket.summary, codes(ticket)[0]) == (HEATING, "promised")
+
+
+@pytest.mark.parametrize("offer", ["¿Quiere que le llamen?", "No le llamarán por eso."])
+def test_an_offer_that_is_turned_down_is_no_promise(office, offer):
+    assert office.read(HEATING, "No, gracias.", agent=[offer, "Adiós."]) == []
+
+
+def test_a_promise_adds_no_ticket_to_the_one_that_it_is_about(office):
+    model = [request([0], "complaint", HEATING)]
+    said = [HEATING, "Es en el aula grande del fondo.", NAME]
+    (ticket,) = office.read(*said, agent=["Vaya.", "Lo anoto.", "Le llamarán."], model=model)
+    assert ticket.flags == []
+
+
+def test_a_promise_counts_even_if_the_transcript_never_showed_it(office):
+    office.record(HEATING, agent="")
+    turn = TurnTrace(1, outcome=Outcome.SPOKEN, question=HEATING, reply="Le llamaremos hoy.")
+    record_turn("call", turn)
+    (ticket,) = office.read(HEATING, agent="")
+    assert "promised" in codes(ticket)
+    assert "cut_off" not in codes(ticket)
+
+
+def test_a_call_that_is_cut_off_during_a_request_leaves_a_ticket(office):
+    (ticket,) = office.read(NAME, "Mire, necesito que me", agent=["Dígame.", ""])
+    assert (ticket.summary, codes(ticket)) == ("Mire, necesito que me", ["cut_off"])
+
+
+@pytest.mark.parametrize("last", ["Muchas gracias, hasta luego.", "Vale, lo pienso esta semana."])
+def test_a_hang_up_after_a_closing_remark_cuts_nothing_off(office, last):
+    said = ["¿Cuánto cuesta el ciclo?", last]
+    assert office.read(*said, agent=["Mil euros.", ""]) == []

@@ -1,0 +1,153 @@
+"""Run the passes that make tickets, during and after calls, in the process that holds the model."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+
+from django.utils import timezone
+
+from agents.dialogue.intake import OpenRequest
+from agents.dialogue.responder import Responder
+from agents.engines.interface import EngineError, Priority
+from base.jobs import leases
+from base.jobs.models import Job
+from base.tasks import OwnedTasks, cancel_once
+from base.threads import DatabaseThreads
+from knowledge.embedding import use_one_thread
+from telemetry.models import Call
+from tickets.making import storage
+from tickets.making.extraction import propose_tickets
+from tickets.making.heard import hear
+from tickets.making.proposal import Proposal
+from tickets.making.reader import Case, Reader
+from tickets.making.safety_net import promised
+from tickets.making.spotting import EXTRACTION
+from tickets.making.types import types_in_use
+
+logger = logging.getLogger(__name__)
+
+MODEL_ATTEMPTS = 3
+RETRY_IN_S = 3
+# During a call, so that the reference can be read out before it ends.
+DURING_CALL_WITHIN_S = 10
+# Live answers go first, but a busy line must not put a ticket off for ever.
+YIELD_FOR_S = 20
+# From the hang-up. If the model has not finished by then, the caller's own words stand in.
+TICKET_WITHIN_S = 90
+LEAST_MODEL_TIME_S = 10
+# The wait for a turn at the model included, which is what bounds a backlog.
+_GIVE_UP_AFTER_S = 600
+
+
+class Passes:
+    """A crash leaves the job to be claimed again, and storing the same tickets twice is safe."""
+
+    def __init__(
+        self,
+        responder: Responder,
+        reader: Reader,
+        on_stored: Callable[[str, Sequence[OpenRequest]], None],
+        *,
+        one_thread: bool = False,
+    ) -> None:
+        self._responder = responder
+        self._reader = reader
+        self._on_stored = on_stored
+        self._database = DatabaseThreads("tickets")
+        self._checking = ThreadPoolExecutor(
+            1, "checks", initializer=use_one_thread if one_thread else None
+        )
+        self._tasks = OwnedTasks()
+        self._reading = asyncio.Semaphore(max(1, responder.engine.parallel_requests // 4))
+
+    async def start_due(self) -> None:
+        """Each job starts at once, so that its deadline runs while it waits for the model."""
+        while job := await self._database.run(leases.claim, EXTRACTION):
+            self._tasks.spawn(self._run(job))
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
+        self._checking.shutdown(wait=False, cancel_futures=True)
+
+    async def _run(self, job: Job) -> None:
+        with leases.renewing(job):
+            done = True
+            try:
+                case, hung_up_at = await self._database.run(_read, job.key)
+                if case is not None and case.heard.over:
+                    done = await self._after_call(case, hung_up_at, job.attempts)
+                elif case is not None:
+                    await self._store(case, await self._ask_if_idle(case))
+            except storage.Overtaken:
+                done = False
+            if done:
+                await self._database.run(leases.finish, job)
+            else:
+                await self._database.run(leases.release, job, retry_in_s=RETRY_IN_S)
+
+    async def _after_call(self, case: Case, hung_up_at: datetime, attempt: int) -> bool:
+        """False means try again later."""
+        found = None
+        if attempt <= MODEL_ATTEMPTS:
+            asking = self._tasks.spawn(self._ask_in_turn(case))
+            waited_s = (timezone.now() - hung_up_at).total_seconds()
+            await asyncio.wait(
+                [asking], timeout=max(TICKET_WITHIN_S - waited_s, LEAST_MODEL_TIME_S)
+            )
+            if not asking.done():
+                await self._store(case, None)
+            found = await asking
+        if found is None and attempt < MODEL_ATTEMPTS:
+            return False
+        await self._store(case, found)
+        return True
+
+    async def _ask_if_idle(self, case: Case) -> list[Proposal] | None:
+        """Gives way to anything that a call needs. The pass after the call does not."""
+        traffic, asking = self._responder.traffic, None
+        try:
+            async with asyncio.timeout(DURING_CALL_WITHIN_S), self._reading:
+                await traffic.room(Priority.BACKGROUND)
+                asking = traffic.start(self._ask(case), Priority.BACKGROUND, self._tasks)
+                await asyncio.wait([asking])
+                return None if asking.cancelled() else asking.result()
+        except TimeoutError:
+            return None
+        finally:
+            cancel_once(asking)
+
+    async def _ask_in_turn(self, case: Case) -> list[Proposal] | None:
+        try:
+            async with asyncio.timeout(_GIVE_UP_AFTER_S), self._reading:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._responder.traffic.lull(), YIELD_FOR_S)
+                return await self._ask(case)
+        except TimeoutError:
+            logger.warning("The model took too long to read call %s", case.heard.call_id)
+            return None
+
+    async def _ask(self, case: Case) -> list[Proposal] | None:
+        try:
+            return await propose_tickets(self._responder.engine, case.heard, case.types)
+        except EngineError as error:
+            logger.warning("Could not read call %s for tickets: %r", case.heard.call_id, error)
+            return None
+
+    async def _store(self, case: Case, found: Sequence[Proposal] | None) -> None:
+        loop, call_id = asyncio.get_running_loop(), case.heard.call_id
+        case = await self._database.run(storage.with_tickets, case)
+        proposals = await loop.run_in_executor(self._checking, self._reader.read, case, found)
+        if proposals:
+            self._on_stored(call_id, await self._database.run(storage.store, case, proposals))
+
+
+def _read(call_id: str) -> tuple[Case | None, datetime]:
+    call = Call.objects.filter(pk=call_id).first()
+    if call is None:
+        return None, timezone.now()
+    heard = hear(call)
+    worth_reading = heard.caller_lines if heard.over else heard.unsettled or promised(heard)
+    return Case(heard, types_in_use()) if worth_reading else None, call.last_seen_at

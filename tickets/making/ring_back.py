@@ -1,0 +1,88 @@
+"""Recognise a caller who rings back about a ticket that is still pending."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from base.language.text import folded
+from telemetry.models import Call
+from tickets import flags
+from tickets.flags import Flag
+from tickets.making.phrases import Phrases
+from tickets.making.proposal import Proposal
+from tickets.making.types import CALLBACK
+from tickets.models import Reading, Ticket, TicketType
+
+WINDOW = timedelta(minutes=30)
+_SAME_MATTER = 0.25  # On the phrases' scale.
+_REFERS_BACK = re.compile(
+    r"\b(?:(?:he|hemos) llamado|llame (?:antes|hace)|acabo de (?:llamar|hablar)"
+    r"|se (?:ha cortado|corto)|lo de antes|vuelvo a llamar|(?:llamo|soy yo) otra vez"
+    r"|(?:i|just) (?:called|rang)|cut off)\b"
+)
+
+
+@dataclass(frozen=True)
+class RecentTicket:
+    pk: int
+    reference: str
+    type: str
+    name: str
+    words: str
+    cut_off: bool
+    reading_id: int | None  # This call's, if an earlier pass has joined the two.
+
+
+def recent_tickets(call: Call) -> list[RecentTicket]:
+    """The pending tickets of calls from this number that ended shortly before this one began."""
+    readings = Reading.objects.filter(
+        ticket__status=Ticket.Status.PENDING,
+        call__caller_number=call.caller_number,
+        call__simulated=call.simulated,
+        call__started_at__lt=call.started_at,
+        call__last_seen_at__gte=call.started_at - WINDOW,
+    ).select_related("ticket")
+    joined = dict(call.readings.values_list("ticket_id", "pk"))
+    latest = {reading.ticket_id: reading for reading in readings}
+    return [
+        RecentTicket(
+            pk,
+            reading.ticket.reference,
+            reading.type_id if "type" not in reading.ticket.edited else reading.ticket.type_id,
+            reading.fields.get("name", {}).get("value", ""),
+            " ".join(line["text"] for line in reading.evidence),
+            Flag(flags.CUT_OFF) in reading.flags,
+            joined.get(pk),
+        )
+        for pk, reading in reversed(latest.items())
+    ]
+
+
+def continuing(
+    proposals: Sequence[Proposal], recent: Sequence[RecentTicket], phrases: Phrases
+) -> list[Proposal]:
+    """Each proposal, with the recent ticket that it is about, if any."""
+    free, result = list(recent), []
+    for proposal in proposals:
+        # A request that has a ticket of its own keeps it: its reference may have been read out.
+        candidates = (each for each in free if each.reading_id == proposal.reading_id)
+        if ticket := next((t for t in candidates if _same_matter(proposal, t, phrases)), None):
+            free.remove(ticket)
+            proposal = replace(proposal, ticket_id=ticket.pk).flagged(Flag(flags.RANG_BACK))
+        result.append(proposal)
+    return result
+
+
+def _same_matter(proposal: Proposal, ticket: RecentTicket, phrases: Phrases) -> bool:
+    name = proposal.fields.get("name", {}).get("value", "")
+    # Families share phones.
+    if not all(
+        a == b for a, b in zip(folded(name).split(), folded(ticket.name).split(), strict=False)
+    ):
+        return False
+    refers_back = bool(_REFERS_BACK.search(folded(proposal.words)))
+    if proposal.type == ticket.type:
+        return refers_back or phrases.closeness(proposal.words, ticket.words) >= _SAME_MATTER
+    vague = {TicketType.OTHER, CALLBACK} & {proposal.type, ticket.type}
+    return bool(vague) and (refers_back or ticket.cut_off)

@@ -1,0 +1,144 @@
+"""Read the tickets that a call has, and store what a pass made of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+
+from agents.dialogue.intake import OpenRequest
+from telemetry.models import Call
+from tickets import flags
+from tickets.changes import changes_since, values_of
+from tickets.composition import compose
+from tickets.flags import Flag
+from tickets.making.heard import Heard, Line
+from tickets.making.matching import found_again
+from tickets.making.proposal import Proposal
+from tickets.making.reader import Case
+from tickets.making.ring_back import recent_tickets
+from tickets.making.types import as_request_type
+from tickets.models import Reading, Ticket
+
+# These say how a reading came about. A pass works out the others afresh.
+_LASTING_FLAGS = (
+    *(flags.NO_EVIDENCE, flags.MODEL_FAILED, flags.MODEL_MISSED, flags.PROMISED),
+    flags.SECOND_REQUEST,
+)
+
+
+class Overtaken(Exception):
+    """Another pass has stored tickets for this call since this one began."""
+
+
+def with_tickets(case: Case) -> Case:
+    """Call it after the wait for the model, in which the call before may have left a ticket."""
+    heard = case.heard
+    call = Call.objects.filter(pk=heard.call_id).first()
+    if call is None:
+        return case
+    earlier = [_as_proposal(reading, heard) for reading in call.readings.all()]
+    return replace(
+        case, earlier=earlier, recent=recent_tickets(call) if heard.caller_number else ()
+    )
+
+
+@transaction.atomic
+def store(case: Case, proposals: Sequence[Proposal]) -> list[OpenRequest]:
+    """Repeatable. Returns the call's tickets as they stand."""
+    call = Call.objects.select_for_update().filter(pk=case.heard.call_id).first()
+    if call is None:
+        return []
+    # Locking the tickets first keeps a merge from moving a reading meanwhile.
+    list(Ticket.objects.select_for_update().filter(pk__in=call.readings.values("ticket_id")))
+    readings = call.readings.in_bulk()
+    if set(readings) != {each.reading_id for each in case.earlier}:
+        raise Overtaken
+    joined = {each.reading_id for each in case.recent}
+    for proposal in proposals:
+        reading = readings.get(proposal.reading_id) or Reading(call=call)
+        if reading.pk and not (reading.pk in joined and proposal.ticket_id is None):
+            _update(reading, proposal)
+        else:
+            _place(reading, proposal)
+    return list(map(_as_request, call.readings.select_related("ticket__type")))
+
+
+def _update(reading: Reading, proposal: Proposal) -> None:
+    ticket = Ticket.objects.select_for_update().get(pk=reading.ticket_id)
+    said_before = {line["position"] for line in reading.evidence}
+    given_before = {(name, field["value"]) for name, field in reading.fields.items()}
+    _fill(reading, proposal, ticket)
+    if ticket.status == Ticket.Status.PENDING:
+        _recompose(ticket, "updated", reading.call_id)
+        return
+    # Staff may be acting on it, so it stays as they saw it, and its history gets the news.
+    news = [line.text for line in proposal.evidence if line.position not in said_before]
+    news += [f["value"] for n, f in proposal.fields.items() if (n, f["value"]) not in given_before]
+    if news:
+        ticket.log("said_more", call_id=reading.call_id, text=" · ".join(news))
+
+
+def _place(reading: Reading, proposal: Proposal) -> None:
+    """Put a new reading on a ticket, or move one that proved to be about something else."""
+    pending = Ticket.objects.select_for_update().filter(status=Ticket.Status.PENDING)
+    left = pending.filter(pk=reading.ticket_id).first() if reading.pk else None
+    call = reading.call
+    if proposal.ticket_id and (ticket := pending.filter(pk=proposal.ticket_id).first()):
+        _fill(reading, proposal, ticket)
+        _recompose(ticket, "rang_back", call.pk)
+    else:
+        ticket = Ticket.objects.create(call=call, prompt_version=call.prompt_version)
+        _fill(reading, proposal, ticket)
+        compose(ticket)
+        ticket.save()
+        ticket.log("opened", call_id=call.pk)
+    if left is not None:
+        _recompose(left, "updated", call.pk)
+
+
+def _fill(reading: Reading, proposal: Proposal, ticket: Ticket) -> None:
+    reading.ticket, reading.type_id, reading.priority = ticket, proposal.type, proposal.priority
+    reading.summary, reading.fields = proposal.summary, dict(proposal.fields)
+    reading.support, reading.by_model = proposal.support, proposal.by_model
+    reading.evidence = [
+        {"call_id": reading.call_id, "position": line.position, "text": line.text}
+        for line in proposal.evidence
+    ]
+    continues = ticket.pk == proposal.ticket_id
+    reading.flags = [flag for flag in proposal.flags if continues or flag.code != flags.RANG_BACK]
+    reading.save()
+
+
+def _recompose(ticket: Ticket, action: str, call_id: str) -> None:
+    before, shown = values_of(ticket), (ticket.flag_data, ticket.evidence)
+    compose(ticket)
+    changes = changes_since(before, ticket)
+    if changes or action == "rang_back":
+        ticket.log(action, call_id=call_id, changes=changes)
+    if changes or shown != (ticket.flag_data, ticket.evidence):
+        ticket.revision += 1
+    ticket.save()
+
+
+def _as_proposal(reading: Reading, heard: Heard) -> Proposal:
+    stored = [Line(line["position"], "user", line["text"]) for line in reading.evidence]
+    return Proposal(
+        reading.type_id,
+        reading.summary,
+        sorted({found_again(line, heard) or line for line in stored}),
+        reading.priority,
+        [flag for flag in reading.flags if flag.code in _LASTING_FLAGS],
+        reading.by_model,
+        chosen={name: field["value"] for name, field in reading.fields.items()},
+        reading_id=reading.pk,
+    )
+
+
+def _as_request(reading: Reading) -> OpenRequest:
+    ticket = reading.ticket
+    positions = frozenset(line["position"] for line in reading.evidence)
+    in_doubt = Flag(flags.NOT_FOUND_AGAIN) in reading.flags
+    if in_doubt or ticket.status not in (Ticket.Status.PENDING, Ticket.Status.APPROVED):
+        return OpenRequest((), positions)
+    needs = (kind for kind in as_request_type(ticket.type).needs if kind not in ticket.edited)
+    return OpenRequest(tuple(needs), positions, ticket.reference)
