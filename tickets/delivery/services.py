@@ -1,4 +1,4 @@
-"""What approving, reopening and retrying do to a ticket's deliveries. Nothing is sent here."""
+"""What the desk's actions do to a ticket's deliveries. Nothing is sent here."""
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
@@ -16,10 +16,25 @@ Kind, State = Delivery.Kind, Delivery.State
 def deliver_approved(ticket: Ticket) -> None:
     """Call it in the approving transaction, so that a crash keeps both or neither."""
     mail = MailSettings.objects.first()
+    again = ticket.deliveries.filter(kind=Kind.OWNER, state=State.SENT).exists()
     with translation.override(staff_language(mail)):
         Delivery.objects.bulk_create(
-            [_for_owner(ticket, mail), _receipt(ticket, mail), _webhook(ticket)]
+            [_for_owner(ticket, mail, again=again), _receipt(ticket, mail), _webhook(ticket)]
         )
+
+
+def deliver_reassigned(ticket: Ticket) -> None:
+    """Email an approved ticket to its new owner. Call it in the transaction that assigns it."""
+    mail = MailSettings.objects.first()
+    if mail is None or ticket.status != Ticket.Status.APPROVED:
+        return
+    address = owner_or_office(ticket, mail)
+    last = ticket.deliveries.filter(kind=Kind.OWNER).last()
+    if last and last.state == State.WAITING:
+        return  # Its next try goes to whoever owns the ticket then.
+    if address != mail.office_address and not (last and last.recipient == address):
+        with translation.override(mail.language):
+            _for_owner(ticket, mail, again=False).save()
 
 
 def withdraw_unsent(ticket: Ticket) -> None:
@@ -45,8 +60,7 @@ def failed() -> QuerySet[Delivery]:
     return Delivery.objects.filter(state=State.FAILED, ticket__status__in=statuses)
 
 
-def _for_owner(ticket: Ticket, mail: MailSettings | None) -> Delivery:
-    again = ticket.deliveries.filter(kind=Kind.OWNER, state=State.SENT).exists()
+def _for_owner(ticket: Ticket, mail: MailSettings | None, *, again: bool) -> Delivery:
     letter = letters.for_owner(ticket, again=again)
     delivery = Delivery(ticket=ticket, kind=Kind.OWNER, subject=letter.subject, body=letter.body)
     if mail is None:

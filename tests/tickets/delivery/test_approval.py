@@ -18,6 +18,7 @@ from tests.tickets.delivery.conftest import (
     states,
 )
 from tickets.delivery.models import Delivery, MailSettings
+from tickets.delivery.services import deliver_reassigned
 from tickets.flags import NO_NUMBER, Flag
 from tickets.models import Ticket
 
@@ -83,6 +84,27 @@ def test_the_office_gets_a_ticket_that_can_reach_no_owner(ticket, box, change):
     send()
     assert ticket.reference in box.to(OFFICE)[0]["Subject"]
     assert latest("owner").recipient == OFFICE
+
+
+def test_whoever_is_given_an_approved_ticket_gets_it_once(ticket, box, django_user_model):
+    ana, pau = (
+        django_user_model.objects.create_user(name, f"{name}@colegio.example")
+        for name in ("ana", "pau")
+    )
+
+    def assign(owner):
+        ticket.owner = owner
+        ticket.save()
+        deliver_reassigned(ticket)
+
+    assign(pau)
+    assert states() == {}
+    approve(ticket)
+    for owner in (ana, pau, pau, None):
+        assign(owner)
+        send()
+    assert [email.recipients for email in box.received] == [[ana.email], [CALLER], [pau.email]]
+    assert "Owner: pau" in box.to(pau.email)[0].get_content()
 
 
 def test_the_receipt_is_in_the_calls_language_and_gives_nothing_away(ticket, box):
