@@ -27,7 +27,10 @@ class ScanNotes:
             warnings.append(f"{unread % {'pages': pages}} {self._remedy()}")
         if self.from_scan:
             warnings.append(
-                _("Text from a scan can be misread. Check the prices and dates in the passages.")
+                _(
+                    "Text from a scan can be misread. Check the prices and dates in the "
+                    "passages, where [?] marks a figure that was not clear."
+                )
             )
         return warnings
 

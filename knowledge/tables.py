@@ -11,6 +11,7 @@ from knowledge.text import clean_line
 Cells = list[str]
 
 _YEAR_OR_ORDINAL = re.compile(r"(19|20)\d\d([-/]\d{2,4})?|\d\.?[ºª].*")
+_UNIT = re.compile(r"(?i)\(?(?:en )?(€|euros?|eur|%|h|horas|meses|días|años|€ ?/ ?\w+)\)?")
 _MAX_LABEL_CHARS = 80
 _MAX_TITLE_ROWS = 10
 
@@ -70,6 +71,12 @@ def _stacked_tables(rows: list[Cells]) -> Iterator[list[Cells]]:
 
 def _lay_out_one(rows: list[Cells]) -> Iterator[Heading | Paragraph | Rows]:
     start = _first_full_row(rows)
+    for top in range(max(start - 1, 0), min(start + 1, len(rows) - 2)):
+        if groups := _spread_groups(*rows[top : top + 3]):
+            rows[top], start = groups, top
+            break
+        if top == start and _names_more_figures(*rows[top : top + 3]):
+            start += 1  # It was a title in several cells.
     for depth, row in enumerate(rows[:start], start=1):
         text = " ".join(_values(row))
         is_title = start < len(rows) and could_be_heading(text)
@@ -107,6 +114,47 @@ def _first_full_row(rows: list[Cells]) -> int:
     return next(wide_enough, next(several_values, len(rows)))
 
 
+def _names_more_figures(row: Cells, labels: Cells, data: Cells) -> bool:
+    """Whether `labels` names a column of figures that the row above it does not."""
+    columns = list(zip(row, labels, data, strict=True))[1:]
+    return _are_labels(labels) and any(
+        label and not above and is_figure(cell) for above, label, cell in columns
+    )
+
+
+def _is_title_in_pieces(row: Cells, below: Cells) -> bool:
+    if any(cell.endswith(":") for cell in row):
+        return True
+    if not below[0]:
+        return bool(row[0]) and not row[1]
+    side_by_side = all(row[: sum(map(bool, row))])
+    at_both_ends = bool(row[0]) and not any(row[1:-1])
+    return side_by_side or at_both_ends
+
+
+def _spread_groups(row: Cells, labels: Cells, data: Cells) -> Cells | None:
+    """In a CSV file, a header merged across several columns is left in only the first of them."""
+    if not _are_labels(row) or not _names_more_figures(row, labels, data):
+        return None
+    if _is_title_in_pieces(row, labels):
+        return None
+    spread = list(row)
+    for column in range(1, len(row)):
+        if labels[column] and not row[column]:
+            spread[column] = spread[column - 1]
+    return spread
+
+
+def _units(row: Cells) -> Cells | None:
+    """Each column's unit, if the row holds nothing but units and dashes."""
+    units = [_UNIT.fullmatch(cell) for cell in row]
+    if row[0].strip("-") or not all(
+        unit or not cell.strip("-") for unit, cell in zip(units, row, strict=True)
+    ):
+        return None
+    return [unit[1] if unit else "" for unit in units]
+
+
 def _split_header(rows: list[Cells]) -> tuple[Cells, list[Cells]]:
     header = rows[0]
     body = [row for row in rows[1:] if row != header]  # Each printed page may repeat it.
@@ -114,6 +162,9 @@ def _split_header(rows: list[Cells]) -> tuple[Cells, list[Cells]]:
     if has_groups and len(body) > 1 and _are_labels(body[0]):
         header = [" ".join(_values(list(pair))) for pair in zip(header, body[0], strict=True)]
         body = body[1:]
+    if body and (units := _units(body[0])):
+        pairs = zip(header, units, strict=True)
+        header, body = [f"{label} ({unit})" if unit else label for label, unit in pairs], body[1:]
     is_data = any(
         cell and sum(row[column] == cell for row in body) > len(body) / 3
         for column, cell in enumerate(header)

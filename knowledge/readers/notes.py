@@ -9,7 +9,7 @@ from knowledge.readers.markup import html_blocks
 
 
 def read_note(data: bytes) -> list[Block]:
-    title, *lines = data.decode().split("\n")
+    title, *lines = data.decode().replace("\xa0", " ").split("\n")
     # The writer may not know Markdown, so only marks that nobody types by accident count.
     markdown = MarkdownIt("zero", {"breaks": True}).enable(["heading", "newline", "table"])
     blocks: list[Block] = [Heading(title, level=0)]

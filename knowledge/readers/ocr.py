@@ -20,9 +20,10 @@ MAX_SIDE_DOTS = 4200  # A legal sheet. Anything larger is read at a lower resolu
 
 _LANGUAGES = ("spa", "eng")
 _LINE_CLASSES = ".ocr_line, .ocr_header, .ocr_caption, .ocr_textfloat"
-# Tesseract's confidence in a word, from 0 to 100, averaged over a page or a line.
+# Tesseract's confidence in a word, from 0 to 100, or its mean over a page or a line.
 _LEGIBLE_PAGE = 65
 _LEGIBLE_LINE = 35
+_LEGIBLE_FIGURE = 70
 _LARGER_TYPE = 1.3  # Measured sizes vary by less than this within one size of type.
 _MAX_INK_OF_BLANK = 0.0002
 _RULE_OR_SPECK = re.compile(r"[|\[\]_—~]+")
@@ -51,17 +52,18 @@ class Tesseract:
 
     def read(self, picture: "Image", dots_per_point: float) -> list[Line]:
         """No lines if nothing in it is legible. The page may lie on its side or upside down."""
-        for turn in (0, 180, 90, 270):
+        turns = [0]
+        for turn in turns:
             blocks, sideways = self._blocks(picture.rotate(turn, expand=True), dots_per_point)
             confidences = [each for block in blocks for row in block for each in row.confidences]
-            if not confidences:
-                break
-            if not sideways and fmean(confidences) >= _LEGIBLE_PAGE:
+            if confidences and not sideways and fmean(confidences) >= _LEGIBLE_PAGE:
                 return _lines(blocks)
+            if confidences and turn == 0:
+                turns += [270, 90] if sideways else [180, 90, 270]
         return []
 
     def _blocks(self, picture: "Image", dots_per_point: float) -> tuple[list[list[_Row]], bool]:
-        """The rows of each block of text, and whether most of them run up or down the page."""
+        """The rows of each block of text, and whether most words run up or down the page."""
         file = io.BytesIO()
         picture.convert("L").save(file, "PPM")
         options = ["-l", self.languages, "--dpi", str(round(dots_per_point * 72))]
@@ -71,8 +73,10 @@ class Tesseract:
             [row for line in area.select(_LINE_CLASSES) if (row := _row(line, dots_per_point))]
             for area in page.select(".ocr_carea")
         ]
-        turned = [bool(_numbers(line, "textangle")) for line in page.select(_LINE_CLASSES)]
-        return [block for block in blocks if block], sum(turned) > len(turned) / 2
+        long_words = [word for word in page.select(".ocrx_word") if len(word.get_text()) > 3]
+        boxes = [_numbers(word, "bbox") for word in long_words]
+        standing = sum(bottom - top > right - left for left, top, right, bottom in boxes)
+        return [block for block in blocks if block], standing > len(boxes) / 2
 
 
 def is_blank(picture: "Image") -> bool:
@@ -102,8 +106,11 @@ def _row(line: Tag, dots_per_point: float) -> _Row | None:
         text = word.get_text().strip().strip("|")
         if text and not _RULE_OR_SPECK.fullmatch(text):
             left, _, right, _ = _numbers(word, "bbox")
+            (confidence,) = _numbers(word, "x_wconf")
+            if confidence < _LEGIBLE_FIGURE and any(map(str.isdigit, text)):
+                text = "[?]"  # No price is better than a wrong one.
             words.append(Span(text, left / dots_per_point, right / dots_per_point))
-            confidences += _numbers(word, "x_wconf")
+            confidences.append(confidence)
     if not words:
         return None
     _, top, _, bottom = _numbers(line, "bbox")

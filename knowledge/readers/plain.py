@@ -16,17 +16,18 @@ _PADDING = _DELIMITERS + ' \n"'
 _SAMPLE_CHARS = 50_000
 _BINARY_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _CONTROLS = re.compile(r"[\x01-\x08\x0e-\x19]")
+_FENCED = re.compile(r"```\w*\n(.*)```\s*", re.DOTALL)  # As copied from a chat assistant.
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 # A line break in mid-sentence, left by an editor that wraps lines.
 _WRAP = re.compile(r"(?<=[^\s.:!?]) *\n *(?=[a-záéíóúñ](?!\)))")
 
 
 def decoded(data: bytes) -> str:
-    """The text with plain line ends, unless this is another kind of file under a text's name."""
+    """The text with plain spaces and line ends, unless it is another kind of file, misnamed."""
     text = decode_text(data)
     if data.startswith(_BINARY_SIGNATURES) or len(_CONTROLS.findall(text)) > 2 + len(text) / 100:
         raise UnreadableFile(Problem.DAMAGED)
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
 
 
 def within_limit(text: str) -> str:
@@ -56,6 +57,8 @@ def read_text(data: bytes) -> list[Block]:
 
 def read_csv(data: bytes) -> list[Block]:
     text = within_limit(decoded(data))
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if declared := re.match(r'"?sep=(.)"?.*\n', text):  # Excel's own hint.
         return [Table(_rows(text[declared.end() :], declared[1]))]
     delimiter = max(_DELIMITERS, key=lambda mark: _rows_that_agree(text[:_SAMPLE_CHARS], mark))

@@ -37,8 +37,22 @@ def problem(name: str, data: bytes) -> Problem:
         csv_text(line_end=";;\n;;;;\n\n").encode(),
         f"sep=;\n{csv_text()}".encode(),
         ('"' + csv_text('","', '"\n"')[:-1]).encode(),
+        f"```csv\n{csv_text()}```\n".encode(),
+        csv_text().replace("\n", "\n---;---;---\n", 1).encode(),
+        (csv_text() + ";;\r\n" * 2000).encode(),
     ],
-    ids=["windows", "bom", "utf16-tabs", "mac", "empty-rows", "excel-hint", "quoted-commas"],
+    ids=[
+        "windows",
+        "bom",
+        "utf16-tabs",
+        "mac",
+        "empty-rows",
+        "excel-hint",
+        "quoted-commas",
+        "fence",
+        "rule",
+        "empty-tail",
+    ],
 )
 def test_a_csv_reads_the_same_however_it_was_saved(data: bytes) -> None:
     assert passages("PRECIOS.CSV", data) == [FEE_LINES]
@@ -48,6 +62,31 @@ def test_a_title_above_the_header_becomes_the_heading() -> None:
     data = f"Precios, curso 2026\n\n{csv_text()}".encode()
 
     assert passages("precios.csv", data) == [f"Precios, curso 2026\n{FEE_LINES}"]
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("Curso;Precio;\n;Día;Noche", "Curso: Cocina; Precio Día: 900; Precio Noche: 80"),
+        (
+            "Curso;Precio;Duración\n;€;(horas)",
+            "Curso: Cocina; Precio (€): 900; Duración (horas): 80",
+        ),
+        ("Tarifas;2026;\nCurso;Día;Noche", "Tarifas 2026\nCurso: Cocina; Día: 900; Noche: 80"),
+        ("Tarifas;;2026\nCurso;Día;Noche", "Tarifas 2026\nCurso: Cocina; Día: 900; Noche: 80"),
+    ],
+    ids=["merged", "units", "title", "title-apart"],
+)
+def test_a_header_may_take_two_rows(header: str, expected: str) -> None:
+    assert passages("a.csv", f"{header}\nCocina;900;80".encode()) == [expected]
+
+
+def test_columns_with_one_name_are_told_apart_by_the_row_above() -> None:
+    data = b";Lunes;;Martes;\nCurso;Aula;Hora;Aula;Hora\nCocina;1;9:00;2;10:00"
+
+    assert passages("a.csv", data) == [
+        "Curso: Cocina; Lunes Aula: 1; Lunes Hora: 9:00; Martes Aula: 2; Martes Hora: 10:00"
+    ]
 
 
 def test_decimal_commas_are_not_taken_for_the_delimiter() -> None:
@@ -118,7 +157,7 @@ def test_a_merged_html_cell_belongs_to_every_row_that_it_covers() -> None:
 
 def test_a_markdown_table_keeps_its_header_and_loses_its_marks() -> None:
     header, *rows = ("| " + " | ".join(row) + " |" for row in FEES)
-    text = "\n".join(["# **Precios**", "", header, "|---|---|---|", *rows])
+    text = "\n".join(["#\xa0**Precios**", "", header, "|---|---|---|", *rows])
 
     assert passages("precios.md", text.encode()) == [f"Precios\n{FEE_LINES}"]
 

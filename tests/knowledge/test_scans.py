@@ -72,6 +72,19 @@ def test_a_scanned_table_keeps_its_rows_however_it_lay(degrees: float, reading: 
     assert reading.notes == ScanNotes(from_scan=True)
 
 
+def test_a_smudged_figure_is_marked_and_not_guessed(reading: Reading) -> None:
+    def price(canvas: Canvas) -> None:
+        notice(canvas)
+        canvas.drawString(60, 740, "El ciclo de Enfermería cuesta 1378 euros por curso.")
+
+    picture, figure = picture_of(price), (651, 270, 741, 318)
+    picture.paste(picture.crop(figure).filter(ImageFilter.GaussianBlur(3)), figure)
+
+    (text,) = passages("a.pdf", drawn_pdf(scanned(picture)), reading)
+
+    assert text.endswith("[?] euros por curso.")
+
+
 def test_scanned_columns_are_read_one_after_the_other(reading: Reading) -> None:
     def columns(canvas: Canvas) -> None:
         for x, column in ((60, LEFT), (320, RIGHT)):
