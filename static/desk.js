@@ -48,6 +48,13 @@ function leave(panel) {
   panel.querySelector("summary").focus();
 }
 
+// Opened here, since a form that the browser has yet to open cannot take the focus.
+on("click", ".actions details:not([open]) > summary", ({ parentElement: panel }, event) => {
+  event.preventDefault();
+  panel.open = true;
+  panel.querySelector("textarea, select, input:not([type=hidden])").focus({ preventScroll: true });
+  panel.scrollIntoView({ block: "nearest" });
+});
 on("click", "[data-leave]", (button) => leave(button.closest("details")));
 
 // The queue
@@ -97,9 +104,6 @@ function work(element) {
   if (element.matches(TYPING)) return element.focus();
   element.click();
   element.control?.focus();
-  if (element.matches("[open] > summary")) {
-    element.parentElement.querySelector("textarea, select, input:not([type=hidden])").focus();
-  }
 }
 
 function stepBack(target) {

@@ -5,7 +5,7 @@ from functools import cached_property
 from django.db.models import Count, Q
 
 from tickets.desk.deadlines import Horizon
-from tickets.desk.queue import OPEN, by_urgency
+from tickets.desk.queue import OPEN
 from tickets.models import Priority, Ticket
 
 
@@ -24,15 +24,15 @@ class Attention:
         )
 
     @cached_property
-    def first_urgent(self) -> Ticket | None:
+    def newest_urgent(self) -> Ticket | None:
         if not self.counts["urgent"]:
             return None
         urgent = Ticket.objects.filter(status=Ticket.Status.PENDING, priority=Priority.URGENT)
-        return by_urgency(urgent).first()
+        return urgent.order_by("-pk").first()
 
     @property
     def signature(self) -> str:
         """Changes when what every page shows does."""
-        first = self.first_urgent
-        shown = f"{first.pk}.{first.revision}" if first else ""
+        newest = self.newest_urgent
+        shown = f"{newest.pk}.{newest.revision}" if newest else ""
         return f"{self.counts['waiting']}.{self.counts['urgent']}.{shown}"

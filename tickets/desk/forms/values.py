@@ -54,7 +54,7 @@ class ValuesForm(forms.Form):
         if ticket.pk is None:
             return {}
         return {
-            "type": ticket.type_id,
+            "type": str(ticket.type_id),
             "priority": ticket.priority,
             "summary": ticket.summary,
             "owner": str(ticket.owner_id or ""),

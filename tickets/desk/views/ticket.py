@@ -75,7 +75,7 @@ def render_ticket(
     context |= {
         "ticket": ticket,
         "evidence": Evidence(ticket),
-        "merged": [(each, _labelled(each)) for each in ticket.merged.order_by("pk")],
+        "merged": [(each, _differences(each, ticket)) for each in ticket.merged.order_by("pk")],
         "reason": dict(Reason.choices).get(ticket.rejection_reason),
         "history": history,
         "last_event": history[-1].event.pk if history else 0,
@@ -107,5 +107,7 @@ def _typed_words(form: forms.Form) -> list[tuple[str, str]]:
     ]
 
 
-def _labelled(ticket: Ticket) -> list[tuple[str, str]]:
-    return [(str(LABELS[name]), value) for name, value in ticket.field_values.items()]
+def _differences(merged: Ticket, ticket: Ticket) -> list[tuple[str, str]]:
+    kept = ticket.field_values.items()
+    others = [pair for pair in merged.field_values.items() if pair not in kept]
+    return [(str(LABELS[name]), value) for name, value in others]
