@@ -22,12 +22,16 @@ _PARAGRAPHS = frozenset(
     | {"summary", "table", "td", "th", "ul"}
 )
 _MAX_SPAN = 200
+# Good enough to measure the text with, and many times quicker than the parser.
+_MARKUP = re.compile(r"(?is)<(script|style|svg)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|<[^>]*>?|&#?\w+")
 _EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n\w+:.*?\n---[ \t]*\n", re.DOTALL)
 
 
 def read_html(data: bytes) -> list[Block]:
-    return html_blocks(decoded(data))
+    html = decoded(data)
+    within_limit(_MARKUP.sub("", html))
+    return html_blocks(html)
 
 
 def read_markdown(data: bytes) -> list[Block]:

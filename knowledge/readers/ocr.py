@@ -24,7 +24,8 @@ _LINE_CLASSES = ".ocr_line, .ocr_header, .ocr_caption, .ocr_textfloat"
 _LEGIBLE_PAGE = 65
 _LEGIBLE_LINE = 35
 _LEGIBLE_FIGURE = 70
-_LARGER_TYPE = 1.3  # Measured sizes vary by less than this within one size of type.
+_SHARE_ABOVE_BASELINE = 0.78
+_LARGER_TYPE = 1.25  # Measured sizes vary by less than this within one size of type.
 _MAX_INK_OF_BLANK = 0.0002
 _RULE_OR_SPECK = re.compile(r"[|\[\]_—~]+")
 
@@ -115,7 +116,9 @@ def _row(line: Tag, dots_per_point: float) -> _Row | None:
         return None
     _, top, _, bottom = _numbers(line, "bbox")
     slope, rise = _numbers(line, "baseline") or (0, 0)
-    (size,) = _numbers(line, "x_size") or (bottom - top,)
+    (height,) = _numbers(line, "x_size") or (bottom - top,)
+    # The part below the baseline is only a guess in a line that has no "g" or "p".
+    size = (height - sum(_numbers(line, "x_descenders"))) / _SHARE_ABOVE_BASELINE
     return _Row(words, confidences, (bottom + rise) / dots_per_point, slope, size / dots_per_point)
 
 
@@ -147,6 +150,7 @@ def _lines(blocks: list[list[_Row]]) -> list[Line]:
 
 
 def _line(row: _Row, body_size: float) -> Line:
-    size = round(row.size if row.size > body_size * _LARGER_TYPE else body_size)
-    spans = joined_spans(sorted(row.words, key=lambda word: word.left), size)
-    return Line(spans, row.baseline - size, size, bold=False)
+    """Sizes are too rough to rank headings, so all larger type is one level, as bold is."""
+    spans = joined_spans(sorted(row.words, key=lambda word: word.left), max(row.size, body_size))
+    is_larger = row.size > body_size * _LARGER_TYPE
+    return Line(spans, row.baseline - body_size, round(body_size), bold=is_larger)

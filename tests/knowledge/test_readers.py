@@ -189,6 +189,7 @@ def test_plain_text_is_unwrapped_and_cleaned() -> None:
         ("a.html", b"<script>start()</script>", Problem.EMPTY),
         ("a.txt", b"\xef\xbb\xbf \n\0", Problem.EMPTY),
         ("a.txt", b"a" * (MAX_TEXT_CHARS + 1), Problem.TOO_LONG),
+        ("a.html", b"<p>Una frase.</p>" * (MAX_TEXT_CHARS // 8), Problem.TOO_LONG),
         ("a.csv", b"a;" * 3000 + b"\na;b" * 3000, Problem.TOO_LONG),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else str(value),
@@ -216,10 +217,12 @@ def test_a_small_file_that_holds_too_much_is_refused_before_it_is_parsed(
     assert problem(name, file.getvalue()) == expected
 
 
-def test_a_picture_inside_markdown_does_not_count_as_text() -> None:
-    text = f"Plano.\n\n![](data:image/png;base64,{'A' * MAX_TEXT_CHARS}B)"
-
-    assert passages("a.md", text.encode()) == ["Plano."]
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.md", "Plano.\n\n![](data:image/png;base64,{})"), ("a.html", "Plano.<script>{}</script>")],
+)
+def test_pictures_and_scripts_do_not_count_as_text(name: str, text: str) -> None:
+    assert passages(name, text.format("A" * (MAX_TEXT_CHARS + 1)).encode()) == ["Plano."]
 
 
 @pytest.mark.parametrize("suffix", ACCEPTED_SUFFIXES)

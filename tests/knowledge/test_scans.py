@@ -85,6 +85,19 @@ def test_a_smudged_figure_is_marked_and_not_guessed(reading: Reading) -> None:
     assert text.endswith("[?] euros por curso.")
 
 
+def test_a_scanned_heading_travels_with_its_text_and_no_further(reading: Reading) -> None:
+    def sections(canvas: Canvas) -> None:
+        for top, size, heading in ((800, 19, "Horario"), (720, 17, "Secretaría")):
+            canvas.setFont("Helvetica", 12)
+            canvas.drawString(60, top - 25, NOTICE)
+            canvas.setFont("Helvetica-Bold", size)
+            canvas.drawString(60, top, heading)
+
+    data = drawn_pdf(scanned(picture_of(sections)))
+
+    assert passages("a.pdf", data, reading) == [f"Horario\n{NOTICE}", f"Secretaría\n{NOTICE}"]
+
+
 def test_scanned_columns_are_read_one_after_the_other(reading: Reading) -> None:
     def columns(canvas: Canvas) -> None:
         for x, column in ((60, LEFT), (320, RIGHT)):
