@@ -33,7 +33,8 @@ _LEADS_IN = re.compile(
     r"a|al|anote|apunta|apunte|bien|claro|como|con|correo|cuenta|digo|direccion|e|eh|el|electronico"
     r"|email|en|era|es|mail|mejor|mi|mio|mira|mire|no|o|para|perdon|perdone|por|pues|que|seria|si"
     r"|sino|son|vale|y|address|and|is|it|me|my|not|ok|on|or|please|s|sorry|sure|to|use|yeah|yes"
-    r"|de|desde|favor|gracias|ponga"
+    r"|de|desde|favor|gracias|ponga|deletreo|dicto|doy|repito|escriba|personal|trabajo|empresa"
+    r"|(?:mand|envi|apunt|anot)\w*l[oa]s?"
 )
 _MOST_UNJOINED_WORDS = 3
 _LOCAL_CHARACTERS = 160

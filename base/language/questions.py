@@ -19,6 +19,25 @@ _WANTS_TO_KNOW = re.compile(
     r"|(?:puede|podria)[ns]? (?:decir|indicar|explicar|informar)"
     r"|(?:want|like|need) to (?:know|ask)|(?:can|could) you tell)"
 )
+_STRESSED_QUESTION_WORD = re.compile(r"\b(?:cuánt[oa]s?|cuándo|dónde|cuál(?:es)?|qué|cómo|quién)\b")
+_SENTENCE = re.compile(r"¿?(?:[^.?!¿]|\.(?=\w))+[.?!]?")
+
+
+def rough_sentences(speech: str) -> list[str]:
+    """Cut at each "¿" too, so that a question stands apart from what leads to it."""
+    return _SENTENCE.findall(speech)
+
+
+def asks_for_information(sentence: str) -> bool:
+    """A question with "how much", "when" or the like. One with none may be a polite request."""
+    text = folded(sentence)
+    opening = _QUESTION_WORD.match(text) or _STRESSED_QUESTION_WORD.search(sentence.lower())
+    return bool(_WANTS_TO_KNOW.search(text) or (opening and is_question(sentence)))
+
+
+def says_no(answer: str) -> bool:
+    """To "this same one?", so asking for another is a no too."""
+    return re.search(r"^\W*no\b|\b(?:otro|another|different)\b", folded(answer[:200])) is not None
 
 
 def is_question(sentence: str) -> bool:

@@ -1,5 +1,7 @@
 """Stand-ins for the entailment model."""
 
+from tickets.verification.entailment import Judgement
+
 
 class Agreeable:
     """Finds everything entailed, and remembers what it was asked."""
@@ -7,9 +9,9 @@ class Agreeable:
     def __init__(self):
         self.pairs = []
 
-    def support(self, pairs):
+    def judge(self, pairs):
         self.pairs += pairs
-        return [1.0] * len(pairs)
+        return [Judgement(1, 0)] * len(pairs)
 
 
 class Doubting(Agreeable):
@@ -19,6 +21,6 @@ class Doubting(Agreeable):
         super().__init__()
         self.word = word
 
-    def support(self, pairs):
-        super().support(pairs)
-        return [0.01 if self.word in claim else 1.0 for _, claim in pairs]
+    def judge(self, pairs):
+        super().judge(pairs)
+        return [Judgement(0, 1) if self.word in claim else Judgement(1, 0) for _, claim in pairs]

@@ -11,8 +11,8 @@ from tickets.verification.vocabulary import REPORTING
 _VERBS = "|".join(sorted(REPORTING))
 _BREAKS = {
     "es": re.compile(
-        rf"; |,? (?:porque|ya que|pero|aunque|mientras(?: que)?) |, (?:y|además de) | y (?=(?:se |le "
-        rf"|no |que |ya )|(?:{_VERBS})\b)"
+        r"; |,? (?:porque|ya que|pero|aunque|mientras(?: que)?) |, (?:y|además de) "
+        rf"| y (?=(?:se|le|no|que|ya|{_VERBS})\b)"
     ),
     "en": re.compile(r"; |,? (?:because|but|although|while|and) (?=(?:the \w+ \w+s|he|she|they) )"),
 }
@@ -29,6 +29,7 @@ _NOTHING_TO_BEAR_OUT = re.compile(
     r"|(?:the caller |he |she |they )?(?:did|does) not (?:say|give|leave|specify)"
     r"|(?:la llamada se|se (?:ha )?cort\w+ la llamada|the call was cut)"
 )
+_SUBJECT = re.compile(r"(?:[A-ZÁÉÍÓÚ][^\W\d_]+ ){1,4}(?=(?:no |se )?([a-z]\w+))")
 _LEAST_WORDS = 3
 
 
@@ -39,14 +40,25 @@ class Claim:
     of_both_sides: bool
 
 
-def claims_in(statement: Statement) -> list[Claim]:
+def claims_in(statement: Statement, callers_name: str) -> list[Claim]:
     claims = []
     for clause in _clauses(statement.text, statement.language):
         words = _CONTACT.sub("", clause).strip(" ,.;:")
+        if statement.language == "es":
+            words = _without_the_caller(words, callers_name)
         if not _NOTHING_TO_BEAR_OUT.match(folded(words)):
             hypothesis = f"{words[0].upper()}{words[1:]}."
             claims.append(Claim(clause.strip(" ,.;:"), hypothesis, statement.of_both_sides))
     return claims
+
+
+def _without_the_caller(clause: str, name: str) -> str:
+    """The caller says "quiero", and the model doubts that "Ana Gil quiere" is the same person."""
+    if not (subject := _SUBJECT.match(clause)) or subject[1] in ("de", "del", "y"):
+        return clause
+    words = folded(subject[0]).split()
+    reports = len(words) > 1 and folded(subject[1]) in REPORTING
+    return clause[subject.end() :] if reports or words == folded(name).split() else clause
 
 
 def _clauses(sentence: str, language: str) -> list[str]:

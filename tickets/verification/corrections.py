@@ -16,7 +16,14 @@ from tickets.verification.values import Sort, Value, read
 
 _TAKES_BACK = re.compile(
     rf"\b(?:{ADMITS_MISTAKE}|no (?:perdon\w*|esper[ae]|sorry|wait)|(?:ay|uy|ah) (?:no|perdon\w*)"
-    r"|al reves|(?:dicho|dado|mirado|leido) mal|no (?:es|era) es[ea]|me (?:lio|confundo))\b"
+    r"|al reves|(?:dicho|dado|mirado|leido) mal|no (?:es|era) es[ea]|me (?:lio|confundo)"
+    r"|bueno no|miento|pensandolo (?:mejor|bien)|me lo he pensado|cambielo|on second thoughts?"
+    r"|esper[ae] que lo (?:estoy mirando|miro|acabo de))\b"
+)
+_PREFERS = re.compile(r"\b(?:mejor|rather) (?:(?:a|al|el|la|en|de|que sea|pong\w+) )*$")
+# "Ay no el lunes" denies nothing, and "200 en vez de 180" gives two values that both stand.
+_ONLY_SEEMS_DENIED = re.compile(
+    r"\b(?:(?:ay|uy|ah|bueno) no|en (?:vez|lugar) de|instead of)(?: (?:el|la|los|las|the))? $"
 )
 _QUOTES_ITSELF = re.compile(r"\b(?:he dicho|dije|i said|i told you) (?:\w+ ){0,2}$")
 _NO_BETWEEN = re.compile(r",no,(?:(?:no|son|eran?|es|fue|fueron|el|la|las|de|a|it's|it was)[ ,])*$")
@@ -93,7 +100,8 @@ def _by_their_cues(lines: Sequence[Line], language: str) -> list[Correction]:
 def _is_denied(value: Value, speech: Speech) -> bool:
     mentions = mentions_at(speech, (value.start, value.end), Kind.PROBLEM, "")
     denied = any(mention.stance is Stance.DENIED for mention in mentions)
-    return denied or bool(_QUOTES_ITSELF.search(speech.before(value.start)))
+    before = speech.before(value.start)
+    return bool(_QUOTES_ITSELF.search(before)) or (denied and not _ONLY_SEEMS_DENIED.search(before))
 
 
 def _taken_back_before(
@@ -109,7 +117,8 @@ def _taken_back_before(
         return None
     mentions = mentions_at(speech, (value.start, value.end), Kind.PROBLEM, "")
     # "Perdón, ¿el lunes abren?" opens a question, and corrects nothing said long ago.
-    if is_near and any(mention.corrects for mention in mentions):
+    prefers = said_at < position and _PREFERS.search(speech.before(value.start))
+    if is_near and (prefers or any(mention.corrects for mention in mentions)):
         return old
     if said_at == position and _NO_BETWEEN.search(speech.paused[old.end : value.start]):
         return old

@@ -2,23 +2,44 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from base.hub import LocalModel, ModelUnavailable
 from base.precision import fastest_cpu_dtype
 
-DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-FALLBACK_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+FALLBACK_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 
 Pair = tuple[str, str]  # A premise and a claim.
 
+_LEAST_ENTAILED = 0.2
+_MOST_CONTRADICTED = 0.1
 _MOST_TOKENS = 512
 _BATCH = 4
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """Two probabilities. What is left of 1 is that the premise does not say."""
+
+    entailed: float
+    contradicted: float
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.entailed < _LEAST_ENTAILED or self.contradicted > _MOST_CONTRADICTED
+
+    @property
+    def support(self) -> float:
+        """Models answer "does not say" to many a true paraphrase, so that only halves it."""
+        leaning = self.entailed / max(self.entailed + self.contradicted, 1e-9)
+        return leaning * (1 + self.entailed) / 2
+
+
 class Entailment(Protocol):
-    def support(self, pairs: Sequence[Pair]) -> Sequence[float]:
-        """From 0 to 1 for each pair. Called by one thread at a time."""
+    def judge(self, pairs: Sequence[Pair]) -> Sequence[Judgement]:
+        """One for each pair. Called by one thread at a time."""
 
 
 class EntailmentModel:
@@ -26,18 +47,18 @@ class EntailmentModel:
 
     def __init__(self, files: LocalModel, *, one_thread: bool = False) -> None:
         self._files = files
-        self._label = _entailment_label(files)
+        self._labels = _labels(files)
         self._one_thread = one_thread
         self._loaded: tuple[Any, Any] | None = None
 
-    def support(self, pairs: Sequence[Pair]) -> list[float]:
+    def judge(self, pairs: Sequence[Pair]) -> list[Judgement]:
         import torch
 
         if self._one_thread:
             torch.set_num_threads(1)  # Each thread has a setting of its own.
         self._loaded = self._loaded or self._load()
         tokenizer, model = self._loaded
-        scores: dict[Pair, float] = {}
+        scores: dict[Pair, Judgement] = {}
         by_length = sorted(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
         for start in range(0, len(by_length), _BATCH):
             batch = by_length[start : start + _BATCH]
@@ -52,7 +73,8 @@ class EntailmentModel:
             )
             with torch.inference_mode():
                 chances = model(**inputs).logits.float().softmax(dim=-1)
-            scores.update(zip(batch, chances[:, self._label].tolist(), strict=True))
+            for pair, row in zip(batch, chances[:, self._labels].tolist(), strict=True):
+                scores[pair] = Judgement(*row)
         return [scores[pair] for pair in pairs]
 
     def _load(self) -> tuple[Any, Any]:
@@ -65,13 +87,14 @@ class EntailmentModel:
         return tokenizer, model.eval()
 
 
-def _entailment_label(files: LocalModel) -> int:
+def _labels(files: LocalModel) -> list[int]:
     """Read from the configuration, so that the wrong kind of model is refused without loading."""
     try:
         labels = json.loads((files.path / "config.json").read_bytes())["id2label"]
-        return {label.lower(): int(index) for index, label in labels.items()}["entailment"]
+        indexes = {label.lower(): int(index) for index, label in labels.items()}
+        return [indexes["entailment"], indexes["contradiction"]]
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ModelUnavailable(
-            f"{files.name} is not an entailment model: its config.json has no label "
-            "“entailment”. Name an NLI model in CENTRALITA_ENTAILMENT_MODEL."
+            f"{files.name} is not an entailment model: its config.json lacks the labels "
+            "“entailment” and “contradiction”. Name an NLI model in CENTRALITA_ENTAILMENT_MODEL."
         ) from error

@@ -19,6 +19,10 @@ _SPELLED = re.compile(rf"\b{LETTER}(?: {LETTER}\b){{2,}}")
 _LETTER = re.compile(rf"\b{LETTER}\b")
 _WORD = re.compile(r"[^\W\d_]+")
 _PAIR = re.compile(r"\b(?:par de|couple of|doble|duplicad[oa]|amb[oa]s|twice|both|double)\b")
+_ENDS_IN_DIGITS = re.compile(r"\b[0-9]+(?: [0-9]+)*$")
+_AND_A_HALF = re.compile(r"\b([0-9]{1,6})(?: euros)? (?:y medio|and a half)")
+_YEAR = re.compile(r"(?:19|20)([0-9]{2})")
+_CARRIED = 60
 _MOST_DIGITS = 26  # A bank account.
 _NATIONAL_DIGITS = 9
 
@@ -33,9 +37,14 @@ class Evidence:
         self._units: set[float] = set()
         self._sounds: set[str] = set()
         self._spelled: list[str] = []
+        dictating = ""
         for reading in readings:
             self._take_values(reading.values)
             self._take_digits(reading.speech.plain)
+            if dictating:
+                self._join_groups(f"{dictating} {reading.speech.plain}")
+            ending = _ENDS_IN_DIGITS.search(f"{dictating} {reading.speech.plain}"[-_CARRIED:])
+            dictating = ending[0] if ending else ""
             self._take_words(reading.speech.plain)
 
     def bears_out(self, value: Value) -> bool:
@@ -64,7 +73,9 @@ class Evidence:
             case Sort.AMOUNT | Sort.PERCENTAGE, _:
                 return value.figure in self._bare
             case Sort.NUMBER | Sort.ORDINAL, _:
-                return value.figure in self._figures or value.shown in self._digits
+                year = _YEAR.fullmatch(value.shown)
+                in_short = year is not None and int(year[1]) in self._bare
+                return in_short or value.figure in self._figures or value.shown in self._digits
             case Sort.COURSE, str(title):
                 # "Administración" may be short for "Administración y Finanzas".
                 titles = map(str, self._keys[Sort.COURSE])
@@ -96,8 +107,8 @@ class Evidence:
                 if value.sort in (Sort.NUMBER, Sort.ORDINAL):
                     self._bare.add(value.figure)
 
-    def _take_digits(self, plain: str) -> None:
-        """People say long numbers, and prices, in pieces."""
+    def _join_groups(self, plain: str) -> None:
+        """People say long numbers in pieces."""
         for run in _RUN.findall(plain):
             groups = _GROUP.findall(run)
             for start in range(len(groups)):
@@ -106,6 +117,12 @@ class Evidence:
                     if len(joined := joined + group) > _MOST_DIGITS:
                         break
                     self._digits.add(joined)
+
+    def _take_digits(self, plain: str) -> None:
+        self._join_groups(plain)
+        self._bare.update(int(euros) + 0.5 for euros in _AND_A_HALF.findall(plain))
+        for run in _RUN.findall(plain):
+            groups = _GROUP.findall(run)
             if len(groups) == 2 and len(groups[1]) == 2 and " " in run:
                 self._bare |= {float(".".join(groups)), float("".join(groups))}
         if _PAIR.search(plain):

@@ -25,6 +25,10 @@ _ACCEPTS = re.compile(
 )
 _CONFIRMS = re.compile(r"(?:si )*(?:correcto|exacto|eso es|asi es|correct|exactly|that's right)\b")
 _RANKED = re.compile(r" (?:de|curso|ano|trimestre|evaluacion|plazo|cuota|year|term)\b")
+_LASTS = re.compile(
+    r"\b(?:hace|durante|casi|mas de|plazo de|dentro de|(?:llev|esper|tard|falt|dur)\w+"
+    r"|for|within|over|about|waited) $"
+)
 _ANYONES_COUNT = 2
 
 
@@ -68,7 +72,7 @@ def _by_the_caller(lines: Sequence[Line], language: str) -> Iterator[str]:
 
 
 def _values_to_check(statement: Statement) -> Iterator[Value]:
-    """Not the words that only look like values: "the second time", "talk to administración"."""
+    """Not the words that only look like values: "the second time", "un día cualquiera"."""
     reading = read(statement.text, statement.language)
     speech = reading.speech
     offices = {course.start for course in courses_in(speech) if course.partial}
@@ -79,9 +83,8 @@ def _values_to_check(statement: Statement) -> Iterator[Value]:
             case Sort.NUMBER:
                 checked = (value.figure or 0) > _ANYONES_COUNT or value.shown in statement.text
             case Sort.PERIOD:
-                checked = not value.shown.startswith(("a ", "an ")) or not re.search(
-                    r"(?:[0-9€]|euros|once|twice) $", speech.before(value.start)
-                )
+                is_vague = value.figure == 1 and value.shown[0].isalpha()
+                checked = not is_vague or bool(_LASTS.search(speech.before(value.start)))
             case Sort.COURSE:
                 checked = value.start not in offices
             case _:

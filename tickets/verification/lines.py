@@ -1,6 +1,7 @@
 """A transcript as lines of a bounded length, each on the caller's side or the agent's."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -34,7 +35,7 @@ def lines_of(transcript: Sequence[Utterance], most_characters: int) -> tuple[lis
     lines: list[Line] = []
     left = most_characters
     for utterance in transcript:
-        role = one_line(storable(utterance.role[:40]))
+        role = one_line(unicodedata.normalize("NFKC", storable(utterance.role[:40]))).strip(".:")
         if not is_speech(role):
             continue
         by_agent = bool(_AGENT_ROLE.search(role.lower()))

@@ -15,16 +15,22 @@ _PREMISE_CHARACTERS = 700
 _STEM_LETTERS = 5
 _WORD = re.compile(r"[^\W_]{3,}|[0-9]+")
 _QUESTION = re.compile(r"(?:^|(?<=[.!?] )|¿)[^.!?¿]*\?")
+_YES_OR_NO = re.compile(r"(?:\w+,? ){0,2}?(?:(?P<no>no)|si|eso|vale|yes|yeah|sure|ok|okay)\b")
+_NEGATION = re.compile(r"\b(?:no|ni|sin|nunca|rechaza|not|never|without|declines?)\b|n't")
+_SHORT_ANSWER_WORDS = 4
 _PARTIES = {"es": ("Cliente", "Agente"), "en": ("Client", "Agent")}
 
 
 def premise_for(claim: Claim, lines: Sequence[Line], language: str) -> str:
     """Empty if nobody whose words count has said anything."""
-    passages = _passages(lines, language, claim.of_both_sides)
-    wanted = stems(claim.hypothesis)
-    counts = Counter(stem for passage in passages for stem in stems(passage) & wanted)
+    if claim.of_both_sides:
+        passages = _both_sides(lines, language)
+    else:
+        passages = _callers_side(lines, language, claim)
+    wanted = _stems(claim.hypothesis)
+    counts = Counter(stem for passage in passages for stem in _stems(passage) & wanted)
     nearness = [
-        sum(math.log(1 + len(passages) / counts[stem]) for stem in sorted(stems(each) & wanted))
+        sum(math.log(1 + len(passages) / counts[stem]) for stem in sorted(_stems(each) & wanted))
         for each in passages
     ]
     chosen: list[int] = []
@@ -37,24 +43,36 @@ def premise_for(claim: Claim, lines: Sequence[Line], language: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def stems(text: str) -> frozenset[str]:
+def _stems(text: str) -> frozenset[str]:
     return frozenset(word[:_STEM_LETTERS] for word in _WORD.findall(folded(text)))
 
 
-def _passages(lines: Sequence[Line], language: str, both_sides: bool) -> list[str]:
-    """A question stays with its answer, which may mean nothing alone."""
+def _both_sides(lines: Sequence[Line], language: str) -> list[str]:
     caller, agent = _PARTIES[language]
-    passages, asked = [], ""
+    return [
+        f"{agent if line.by_agent else line.speaker or caller}: {_written(line.text, language)}"
+        for line in lines
+    ]
+
+
+def _callers_side(lines: Sequence[Line], language: str, claim: Claim) -> list[str]:
+    """The agent's question comes only with an answer that means nothing alone."""
+    denies = bool(_NEGATION.search(folded(claim.hypothesis)))
+    passages: list[str] = []
+    asked: list[str] = []
     for line in lines:
         text = _written(line.text, language)
-        if not line.by_agent:
-            passages.append(f"{asked}{line.speaker or caller}: {text}")
-            asked = ""
-        elif both_sides:
-            passages.append(f"{agent}: {text}")
-        else:
-            questions = _QUESTION.findall(text)
-            asked = f"{agent}: {questions[-1].strip()} " if questions else ""
+        if line.by_agent:
+            asked = _QUESTION.findall(text)[-1:]
+            continue
+        answer = _YES_OR_NO.match(folded(text[:60]))
+        # The model takes an offer for a request, even one that the caller turned down.
+        declined = answer and answer["no"] and not denies
+        if declined or not (answer or len(text.split()) <= _SHORT_ANSWER_WORDS):
+            asked = []
+        said = f"{line.speaker}: {text}" if line.speaker else text[:1].upper() + text[1:]
+        passages.append(" ".join([*asked, said]))
+        asked = []
     return passages
 
 

@@ -9,17 +9,20 @@ from dataclasses import dataclass
 
 from django.conf import settings
 
+from agents.dialogue.facts import Kind, read_facts
 from base.hub import choose_model
 from base.language.detection import language_of
 from telemetry.trace import Utterance
 from tickets.flags import Flag
 from tickets.verification import wording
+from tickets.verification.calling_off import called_off
 from tickets.verification.claims import Claim, claims_in
 from tickets.verification.entailment import (
     DEFAULT_MODEL,
     FALLBACK_MODEL,
     Entailment,
     EntailmentModel,
+    Judgement,
     Pair,
 )
 from tickets.verification.exact import exact_flags
@@ -29,16 +32,17 @@ from tickets.verification.statements import is_unfinished, statements_in
 
 logger = logging.getLogger(__name__)
 
-_LEAST_SUPPORT = 0.5  # A claim with less is flagged.
 _SUPPORT_LEFT = {
     wording.NOT_SAID: 0.2,
     wording.CORRECTED: 0.2,
     wording.AGENT_ONLY: 0.4,
+    wording.CALLED_OFF: 0.4,
 }
 _SUMMARY_CHARACTERS = 4000
 _MOST_CLAIMS = 16
 _CALL_CHARACTERS = 200_000  # Over three hours of speech.
 _REMEMBERED_PAIRS = 2048
+_UNSAID = Judgement(entailed=0, contradicted=0)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,7 @@ class Verifier:
         self._entailment = entailment
         self._lock = threading.Lock()
         # A call is checked again each time it grows, mostly with the same pairs.
-        self._scores: OrderedDict[Pair, float] = OrderedDict()
+        self._scores: OrderedDict[Pair, Judgement] = OrderedDict()
 
     @classmethod
     def open(cls, *, one_thread: bool = False) -> "Verifier":
@@ -89,35 +93,39 @@ class Verifier:
         if not statements:
             return Verdict(0.0, [Flag(wording.UNFINISHED)])
         flags = exact_flags(statements, lines, language, known)
+        if words := called_off(statements, lines):
+            flags.append(Flag(wording.CALLED_OFF, words))
         left = math.prod(_SUPPORT_LEFT[flag.code] for flag in flags)
         if start == summary and is_unfinished(summary, statements[-1].language, lines):
             flags.append(Flag(wording.UNFINISHED))
-        claims = [claim for statement in statements for claim in claims_in(statement)]
+        facts = read_facts([line.utterance for line in lines], language).items
+        name = next((fact.value for fact in facts if fact.kind is Kind.NAME), "")
+        claims = [claim for statement in statements for claim in claims_in(statement, name)]
         if not whole_call or start != summary or len(claims) > _MOST_CLAIMS:
             flags.append(Flag(wording.TOO_LONG))
 
         scores = self._entailed(claims[:_MOST_CLAIMS], lines, language)
         if scores is None:
             return Verdict(None, [*flags, Flag(wording.UNCHECKED)])
-        doubted = [claim for claim, score in scores.items() if score < _LEAST_SUPPORT]
+        doubted = [claim for claim, score in scores.items() if score.is_doubtful]
         flags += [Flag(wording.UNSUPPORTED, claim.text) for claim in doubted]
-        return Verdict(round(min(scores.values(), default=1.0) * left, 6), flags)
+        return Verdict(round(left * math.prod(each.support for each in scores.values()), 6), flags)
 
     def _entailed(
         self, claims: Sequence[Claim], lines: Sequence[Line], language: str
-    ) -> dict[Claim, float] | None:
+    ) -> dict[Claim, Judgement] | None:
         if self._entailment is None:
             return None
         pairs = {claim: (premise_for(claim, lines, language), claim.hypothesis) for claim in claims}
         with self._lock:
             new = [p for p in dict.fromkeys(pairs.values()) if p[0] and p not in self._scores]
             try:
-                answers = self._entailment.support(new) if new else []
+                answers = self._entailment.judge(new) if new else []
                 self._scores.update(zip(new, answers, strict=True))
             except Exception:  # A ticket must not be lost for want of a score.
                 logger.exception("The entailment model failed.")
                 return None
-            scores = {claim: self._scores[pair] if pair[0] else 0 for claim, pair in pairs.items()}
+            scores = {claim: self._scores.get(pair, _UNSAID) for claim, pair in pairs.items()}
             while len(self._scores) > _REMEMBERED_PAIRS:
                 self._scores.popitem(last=False)
         return scores

@@ -7,6 +7,7 @@ NOT_SAID = "not_said"
 CORRECTED = "corrected"
 AGENT_ONLY = "agent_only"
 UNSUPPORTED = "unsupported"
+CALLED_OFF = "called_off"
 UNFINISHED = "unfinished"
 TOO_LONG = "too_long"
 UNCHECKED = "unchecked"
@@ -16,6 +17,7 @@ TITLES: dict[str, str | Promise] = {
     CORRECTED: _("Corrected by the caller"),
     AGENT_ONLY: _("Said only by the agent"),
     UNSUPPORTED: _("Not borne out"),
+    CALLED_OFF: _("Perhaps no request"),
     UNFINISHED: _("Unfinished summary"),
     TOO_LONG: _("Too long to check"),
     UNCHECKED: _("Meaning not checked"),
@@ -26,6 +28,7 @@ _DETAILS = {
     CORRECTED: _("The caller corrected this: %(value)s"),
     AGENT_ONLY: _("Only the agent said %(value)s"),
     UNSUPPORTED: _("The call does not bear this out: “%(value)s”"),
+    CALLED_OFF: _("The caller may have needed nothing in the end: “%(value)s”"),
     UNFINISHED: _("The summary is empty or stops in the middle of a sentence"),
     TOO_LONG: _("The summary or the call is so long that only a part was checked"),
     UNCHECKED: _("The checking model was not available, so only figures and names were checked"),

@@ -11,8 +11,8 @@ from base.language.emails import EMAIL
 EMAIL_WORD = re.compile(r"\b(?:correo|e-?mail|mail|arroba)\b")
 _PROVIDER = r"gmail|hotmail|outlook|yahoo|icloud|protonmail"
 _DOMAIN_ALONE = re.compile(
-    rf"(?<![^ ])(?:(?:arroba |(?=(?:{_PROVIDER})\b))(?P<host>[a-z0-9-]+)(?: (?:punto |dot )?(?P<own>com"
-    r"|org|net|(?<=punto )[a-z]{2,4}|(?<=dot )[a-z]{2,4}))?"
+    rf"(?<![^ ])(?:(?:arroba |(?=(?:{_PROVIDER})\b))(?P<host>[a-z0-9-]+)"
+    r"(?: (?:punto |dot )?(?P<own>com|org|net|(?<=punto )[a-z]{2,4}|(?<=dot )[a-z]{2,4}))?"
     r"|(?:punto|dot) (?P<ending>com|es|org|net))(?![^ ])"
 )
 _NOT_THE_CALLERS = re.compile(

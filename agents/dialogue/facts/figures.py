@@ -71,7 +71,9 @@ _ENDING = re.compile(
     r"(?:^|\b(?:no|si|pero|que|perdon|equivocado|telefono|movil|numero|it|number|[0-9]+) )"
     rf"(?:acaba|termina|ends?) (?:en|in|with) (?=([0-9]+(?: [0-9]+)*){_END})"
 )
-_LAST_GROUP_AGAIN = re.compile(r" (?:no )?(?:perdon|digo|sorry) ([0-9]{1,3})$")
+_LAST_GROUP_AGAIN = re.compile(
+    r" (?:no )?(?:perdon|digo|sorry) ([0-9](?: ?[0-9]){0,3})(?: al final)?$"
+)
 _LONGEST_ENDING = 4
 
 
@@ -84,7 +86,8 @@ def phones_in(speech: Speech) -> Iterator[Mention]:
             continue
         yield from mentions_at(speech, run.span(), Kind.PHONE, number)
         if again := _LAST_GROUP_AGAIN.match(speech.plain, run.end()):
-            yield from mentions_at(speech, again.span(1), Kind.PHONE, again[1], partial=True)
+            digits = dialled(again[1])
+            yield from mentions_at(speech, again.span(1), Kind.PHONE, digits, partial=True)
     for ending in _ENDING.finditer(speech.plain):
         digits = dialled(ending[1])
         if len(digits) <= _LONGEST_ENDING and _may_be_phone(speech, *ending.span(1)):

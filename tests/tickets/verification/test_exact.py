@@ -83,6 +83,8 @@ CORRECTIONS = [
     (["Al 612345678.", "> ¿Algo más?", "Mejor al 699000111."], "Al {}.", "612345678", "699000111"),
     (["El seis de abril. Perdón, el trece."], "Irá el {}.", "6 de abril", "13 de abril"),
     (["El lunes, no, el martes."], "Irá el {}.", "lunes", "martes"),
+    (["voy el cinco de mayo ay no el cinco de junio"], "Irá el {}.", "5 de mayo", "5 de junio"),
+    (["Quiero cocina.", "> Anotado.", "Mejor enfermería."], "Quiere {}.", "Cocina", "Enfermería"),
     (["Dos semanas, mejor dicho, tres."], "Lleva {}.", "2 semanas", "3 semanas"),
     (["Soy Ana Ferrer.", "No es Ferrer, es Ferrero."], "Llama {}.", "Ana Ferrer", "Ana Ferrero"),
     (["Es para mi hijo Pablo, perdón, Pedro."], "Es para {}.", "Pablo", "Pedro"),
@@ -103,6 +105,8 @@ def test_the_last_correction_wins(lines, sentence, old, new):
     ("summary", "lines"),
     [
         ("Pagó 150 € y no 180 €.", ["Fueron 180 euros, perdón, 150."]),
+        ("Su cuota es de 180 €.", ["Me cobraron 200 euros en vez de los 180."]),
+        ("Llamar al 612345678.", ["Seis doce", "> Sí.", "34 56", "setenta y ocho"]),
         ("Pagó 180 €.", ["Pagué 180 euros.", "Y también 50 euros de libros."]),
         ("Estudia Cocina.", ["Estudio cocina.", "> Sí.", "No sé si pasarme a enfermería."]),
         ("Llamar al 612345678.", ["Es el 612345678.", "Y el de mi madre es el 699000111."]),

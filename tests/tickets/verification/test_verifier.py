@@ -52,6 +52,29 @@ def test_the_model_sees_what_the_agent_stated_only_for_claims_about_the_agent(su
     assert "¿Quiere que se los devuelvan?" in premise
 
 
+@pytest.mark.parametrize(
+    ("summary", "is_shown"), [("Quiere una cita.", False), ("No quiere una cita.", True)]
+)
+def test_an_offer_that_was_turned_down_is_no_evidence_of_a_request(summary, is_shown):
+    model = Agreeable()
+    Verifier(model).verify(call("Hola.", "> ¿Quiere una cita?", "No, gracias."), summary)
+    assert ("cita" in model.pairs[0][0]) is is_shown
+
+
+@pytest.mark.parametrize(
+    ("last_words", "flagged"),
+    [
+        ("Ah, ya está solucionado.", True),
+        ("Ya no hace falta, gracias.", True),
+        ("Ya ve que no está solucionado.", False),
+        ("Gracias, nada más.", False),
+    ],
+)
+def test_a_request_that_the_caller_called_off_is_flagged(last_words, flagged):
+    verdict = Verifier(Agreeable()).verify(call("No puedo entrar.", last_words), "Pide ayuda.")
+    assert verdict.flags == [Flag("called_off", last_words)] * flagged
+
+
 def test_nothing_is_borne_out_by_a_call_in_which_the_caller_said_nothing():
     verdict = Verifier(Agreeable()).verify(call("> Puede pedir una beca."), "Pide una beca.")
     assert (verdict.support, codes(verdict)) == (0, ["unsupported"])
@@ -86,7 +109,7 @@ def test_a_pair_is_scored_once():
 
 
 class Broken:
-    def support(self, pairs):
+    def judge(self, pairs):
         raise RuntimeError("out of memory")
 
 
@@ -109,7 +132,8 @@ def test_every_flag_has_words(code):
 
 
 PHRASES = (
-    "no|perdón|Ana|de|el|0|31|1.2.3|180|612 345 678|12345678|equis|€|%|$|de marzo|May|9/9|1.º|y medio|"
+    "no|perdón|Ana|de|el|0|31|1.2.3|180|612 345 678|12345678|equis|€|%|$|de marzo|May|"
+    "9/9|1.º|y medio|"
     "meses|a las|una|25:61|arroba|punto|com|a@b.es|cocina|¿|?|,|.|;| y pide |İ|ß|²|٣|\ud800|\x00|\n"
 )
 texts = st.lists(st.sampled_from(PHRASES.split("|")) | st.text(max_size=3), max_size=10).map(
