@@ -4,7 +4,7 @@ from agents.dialogue.conversation import CallDetails
 from agents.dialogue.facts import Kind
 from agents.dialogue.memory import CallerMemory
 from telemetry.models import Call
-from tickets.models import Ticket
+from tickets.models import Reading, Ticket
 
 _RECENT_CALLS = 20
 _MOST_TICKETS = 2
@@ -21,13 +21,15 @@ def recall_caller(call_id: str, details: CallDetails) -> CallerMemory | None:
     if not named:
         return None
     name = _fact(named[0], Kind.NAME)
-    tickets = Ticket.objects.filter(
-        call__in=[call for call in named if _fact(call, Kind.NAME) == name]
-    ).filter(status__in=[Ticket.Status.PENDING, Ticket.Status.APPROVED])
+    # By reading, since a merged ticket may also hold another caller's words.
+    readings = Reading.objects.filter(
+        call__in=[call for call in named if _fact(call, Kind.NAME) == name],
+        ticket__status__in=[Ticket.Status.PENDING, Ticket.Status.APPROVED],
+    ).select_related("ticket")
     # The caller's own words: a summary that nobody has reviewed may be the model's invention.
     open_tickets = (
-        f"{ticket.reference}: {' '.join(line['text'] for line in ticket.evidence)}"
-        for ticket in tickets[:_MOST_TICKETS]
+        f"{reading.ticket.reference}: {' '.join(line['text'] for line in reading.evidence)}"
+        for reading in readings.order_by("-pk")[:_MOST_TICKETS]
     )
     return CallerMemory(name, _fact(named[0], Kind.PROBLEM), tuple(open_tickets))
 

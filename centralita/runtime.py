@@ -79,17 +79,18 @@ class Runtime:
             responders = await self.make_responders(self.pool, self.search)
         except (EngineCannotStart, EngineError, IndexUnavailable, ModelUnavailable) as error:
             raise CannotStart(error) from error
-        await self._warm_prompts(responders)
-        self.switchboard.responders = responders
-        self._every(SWEEP_EVERY_S, partial(self.switchboard.warm_prompts, responders))
         default = responders[DEFAULT_ENGINE]
-        if not default.engine.in_process:
-            # A server that cannot constrain its output can still take calls.
-            self.tasks.spawn(_succeeds(partial(warm_extraction, default.engine)))
+        # Before the wait for a model's server: requests that a crash left need no model.
         if self._makes_tickets:
             self._ticketing.start_making(
                 default, self.search, self.switchboard, one_thread=_has_torch_alone(self.pool)
             )
+        await self._warm_prompts(responders)
+        self.switchboard.responders = responders
+        self._every(SWEEP_EVERY_S, partial(self.switchboard.warm_prompts, responders))
+        if not default.engine.in_process:
+            # A server that cannot constrain its output can still take calls.
+            self.tasks.spawn(_succeeds(partial(warm_extraction, default.engine)))
 
     async def make_responders(
         self, pool: EnginePool, search: KnowledgeSearch

@@ -18,12 +18,6 @@ on("submit", "form[data-confirm]", (form, event) => {
 
 on("change", ".filters select", (select) => select.form.requestSubmit());
 
-on("change", ".dropzone input", (input) => {
-  if (!input.files.length) return;
-  input.form.querySelector("strong").textContent = input.dataset.sending;
-  input.form.requestSubmit();
-});
-
 on("click", "[data-copy]", async (button) => {
   const field = document.getElementById(button.dataset.copy);
   field.select();

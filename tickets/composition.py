@@ -1,13 +1,14 @@
 """Work a ticket out from its readings, leaving alone whatever a person has set."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, time, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
 
 from base.language.text import bare_words
 from tickets import flags
+from tickets.deadlines import end_of
 from tickets.fields import LABELS
 from tickets.flags import Flag
 from tickets.models import Priority, Reading, Ticket
@@ -22,22 +23,31 @@ _ABOUT_THE_SUMMARY = {
 
 def compose(ticket: Ticket) -> None:
     """Call it in the transaction that changed the ticket or its readings, and then save."""
-    readings = list(ticket.readings.select_related("type", "call"))
+    readings = list(
+        ticket.readings.select_related("type", "call").order_by("call__started_at", "pk")
+    )
     raised = [flag for reading in readings for flag in reading.flags]
     if readings:
         _take_from(readings, ticket)
     if "owner" not in ticket.edited:
         ticket.owner = ticket.type.owner
     if "due_at" not in ticket.edited:
-        ticket.due_at = _end_of_day(ticket.created_at, ticket.type.deadline_days)
+        ticket.due_at = end_of(
+            timezone.localdate(ticket.created_at) + timedelta(days=ticket.type.deadline_days)
+        )
     missing = _missing(ticket)
-    ticket.flags = [*(flag for flag in raised if not _settled(flag, ticket.edited)), *missing]
+    ticket.flags = [*(flag for flag in raised if not _settled(flag, ticket)), *missing]
     codes = [flag.code for flag in (*raised, *missing)]
     if readings:
         ticket.flags_raised = sorted({*codes, *(ticket.flags_raised if ticket.edited else ())})
     if ticket.support is not None:
         left = _CONFIDENCE_LEFT_BY_A_FLAG ** len(ticket.flag_data)
         ticket.confidence = round((1 if "summary" in ticket.edited else ticket.support) * left, 3)
+
+
+def settle_summary(ticket: Ticket) -> None:
+    """A person has rewritten it."""
+    ticket.flags = [flag for flag in ticket.flags if flag.code not in _ABOUT_THE_SUMMARY]
 
 
 def _take_from(readings: Sequence[Reading], ticket: Ticket) -> None:
@@ -74,12 +84,9 @@ def _missing(ticket: Ticket) -> list[Flag]:
     return missing if "phone" in ticket.fields else [*missing, Flag(flags.NO_NUMBER)]
 
 
-def _settled(flag: Flag, edited: Sequence[str]) -> bool:
+def _settled(flag: Flag, ticket: Ticket) -> bool:
     if flag.code == flags.OTHER_TYPE:
-        return "type" in edited
-    return flag.code in _ABOUT_THE_SUMMARY and "summary" in edited
-
-
-def _end_of_day(start: datetime, days: int) -> datetime:
-    day = timezone.localdate(start) + timedelta(days=days)
-    return timezone.make_aware(datetime.combine(day, time(23, 59))).astimezone(UTC)
+        return "type" in ticket.edited
+    # A merge also holds the summary, and the flags that stood then are on words still in it.
+    held = "summary" in ticket.edited and flag not in ticket.flags
+    return held and flag.code in _ABOUT_THE_SUMMARY

@@ -8,17 +8,21 @@ from dataclasses import dataclass
 from agents.dialogue.conversation import Conversation, Spoken
 from agents.dialogue.facts import Kind
 from agents.dialogue.facts.agent import agent_words
-from agents.dialogue.prompt import Prompt
-from base.language.questions import is_question
+from agents.dialogue.facts.caller import caller_words
+from base.language.questions import is_question, says_no
 from base.language.text import folded, start_and_end
 from telemetry.trace import Utterance
 
 MOST_ASKS = 2
 _LONGEST_SPEECH = 1600  # As the facts read it, so that both share one cache.
+_MOST_WAITS = 2
+_ANY_REQUEST = (Kind.NAME, Kind.PHONE)
 _REFERENCE = re.compile(
-    r"\b(?:t[ -]?|(?:referencia|reference|ticket|incidencia|localizador)\W+"
+    r"\b(?:t[ -]?|(?:referencia|reference|ticket|incidencia|localizador|(?:case|request) number"
+    r"|numero de (?:solicitud|peticion|registro|caso|reclamacion)|(?:registr|anot)ad[oa] con)\W+"
     r"(?:(?:es|sera|el|la|numero|de|su|peticion|solicitud|is|the|number)\W+){0,5}[a-z]*-?)(\d{2,})"
 )
+_ONLY_POLITE = re.compile(r"algo mas|(?:alguna|otra) cosa|ayudar|anything else|help")
 
 
 @dataclass(frozen=True)
@@ -39,28 +43,43 @@ class Intake:
         # Where in the history each ask or reference was sent. The transcript may not show it, and
         # a sentence that is answered three times as it grows must not count three times.
         self._sent: dict[str, set[int]] = defaultdict(set)
+        self._waited: set[int] = set()
 
     def last_words(self, conversation: Conversation, reply: str, *, failed: bool) -> str:
         """What follows the model's `reply`: a reference, a question, an apology, or nothing."""
-        wording = conversation.persona.wording
+        wording, language = conversation.persona.wording, conversation.persona.language
         history, question = conversation.history_and_question()
+        before = history[-1] if history else Spoken("assistant", "", -1)
+        question = start_and_end(question, _LONGEST_SPEECH)
         requests = self._requests(conversation, reply)
+        states = failed and not is_question(question)
+        has_matter = states and caller_words(question, language).states_problem
+        # Asking them to repeat it once more would get nowhere.
+        if has_matter and wording.apology in before.text:
+            requests.append(OpenRequest(_ANY_REQUEST, frozenset([before.position + 1])))
         follow_up = [
             *self._references(conversation, history),
             *self._next_ask(conversation, history, requests, reply),
         ]
         if not failed:
             return " ".join(follow_up)
-        if not is_question(question[-_LONGEST_SPEECH:]) and self._is_noted(conversation, requests):
+        if states and any(at > before.position for each in requests for at in each.positions):
+            return " ".join([wording.cannot_answer, wording.noted, *follow_up])
+        if states and requests and (not has_matter or _asked_for(before.text, language)):
             return " ".join([wording.noted, *follow_up])
         return " ".join([wording.cannot_answer, *follow_up]) if follow_up else wording.apology
 
-    def may_say(self, sentence: str, prompt: Prompt) -> bool:
+    def may_say(self, sentence: str, conversation: Conversation) -> bool:
         """False for a sentence that gives a reference which the model has made up."""
         numbers = _REFERENCE.findall(folded(sentence))
         if not numbers:
             return True
-        texts = [*(each.content for each in prompt.messages), *(r.reference for r in self.stored)]
+        remembered = conversation.memory.open_tickets if conversation.memory else ()
+        texts = [
+            *(request.reference for request in self.stored),
+            *(ticket.partition(":")[0] for ticket in remembered),
+            *(each.content for each in conversation.transcript if each.role == "user"),
+        ]
         known = {number.lstrip("0") for number in re.findall(r"\d+", " ".join(texts))}
         return all(number.lstrip("0") in known for number in numbers)
 
@@ -68,15 +87,6 @@ class Intake:
         covered = {position for request in self.stored for position in request.positions}
         spotted = self._spot([*conversation.transcript, Utterance("agent", reply)])
         return [*self.stored, *(each for each in spotted if covered.isdisjoint(each.positions))]
-
-    def _is_noted(self, conversation: Conversation, requests: Sequence[OpenRequest]) -> bool:
-        """Whether the caller has just made a request, or answered a question about one."""
-        history, _ = conversation.history_and_question()
-        if not requests or not history:
-            return bool(requests)
-        made_at = max(position for request in requests for position in (-1, *request.positions))
-        asked = _asked_for(history[-1].text, conversation.persona.language)
-        return made_at > history[-1].position or bool(asked)
 
     def _references(self, conversation: Conversation, history: Sequence[Spoken]) -> list[str]:
         lines = []
@@ -100,6 +110,11 @@ class Intake:
         if not needs or _asked_for(reply, language):  # One question at a time.
             return []
         needs -= {fact.kind for fact in conversation.facts.items}
+        # The model's own question goes first, unless it never stops asking.
+        if needs and reply.endswith("?") and not _ONLY_POLITE.search(folded(reply[-60:])):
+            self._waited.add(len(history))
+            if len(self._waited) <= _MOST_WAITS:
+                return []
         for kind in (Kind(name) for name in wording.asks if name in needs):
             heard = {
                 index
@@ -111,7 +126,7 @@ class Intake:
             if kind is Kind.PHONE and conversation.details.has_number:
                 if not times:
                     ask = wording.ask_same_number
-                elif not (len(history) - 1 in heard and _says_no(conversation.question)):
+                elif not (len(history) - 1 in heard and says_no(conversation.question)):
                     continue
             if times < MOST_ASKS:
                 self._sent[kind].add(len(history))
@@ -123,7 +138,3 @@ def _asked_for(speech: str, language: str) -> tuple[Kind, ...]:
     if "?" not in speech:
         return ()
     return agent_words(start_and_end(speech, _LONGEST_SPEECH), language).asks_for
-
-
-def _says_no(answer: str) -> bool:
-    return re.search(r"^\W*no\b|\b(?:otro|another|different)\b", folded(answer[:200])) is not None

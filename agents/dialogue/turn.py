@@ -69,8 +69,7 @@ class Turn:
         return await self._generation.output.get() if self._generation else Failure.ERROR
 
     def may_say(self, sentence: str) -> bool:
-        assert self._generation is not None  # Sentences come from nowhere else.
-        return self._intake.may_say(sentence, self._generation.prompt)
+        return self._intake.may_say(sentence, self._conversation)
 
     def last_words(self, *, failed: bool) -> str:
         try:

@@ -12,7 +12,9 @@ NUMBER = "+34000000001"
 def earlier_call(call_id, name, problem, number=NUMBER, status="pending"):
     facts = [{"kind": "name", "value": name}, {"kind": "problem", "value": problem}]
     call = Call.objects.create(call_id=call_id, caller_number=number, facts=facts)
-    return call.tickets.create(status=status, evidence=[{"position": 0, "text": problem}])
+    ticket = call.tickets.create(status=status)
+    ticket.readings.create(call=call, type=ticket.type, evidence=[{"position": 0, "text": problem}])
+    return ticket
 
 
 def test_only_the_last_named_callers_open_tickets_are_recalled():

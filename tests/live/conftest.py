@@ -26,6 +26,7 @@ def school(tmp_path_factory, model):
         # No test on this server waits for a deadline, so a slow machine must not reach one.
         CENTRALITA_HOLDING_AFTER_S="120",
         CENTRALITA_APOLOGY_AFTER_S="120",
+        CENTRALITA_EMBEDDING_DEADLINE_S="120",
         **model.environment,
     )
     school.run("demo")

@@ -4,6 +4,7 @@ A fault is held for as long as the test needs, so these assert order and never s
 """
 
 import asyncio
+import itertools
 import json
 import sqlite3
 from contextlib import closing
@@ -16,7 +17,7 @@ from agents.dialogue.wording import WORDING
 from agents.retell.frames import MAX_FRAME_BYTES
 from tests.support.retell import dial, new_call_id, transcript
 from tests.support.script import Hold, Script
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE_S, eventually
 
 pytestmark = pytest.mark.usefixtures("server")
 
@@ -245,10 +246,14 @@ async def test_a_draft_is_sent_only_when_retell_asks_and_leaves_nothing_behind(
         "mi teléfono es el 600000001": ["Equivocado."],
         "cuánto cuesta cocina": ["Mil."],
     }
-    async with dial(aitana) as retell:
+    blanks = itertools.cycle(["", " "])
+    async with asyncio.timeout(PATIENCE_S), dial(aitana) as retell:
         for words in script.answers:
-            await retell.send("update_only", transcript=transcript(retell.greeting, words))
-            await eventually(lambda words=words: [a for a in script.streams(words) if a.over])
+            # Work ahead is shed on a busy machine, and tried again at the next update.
+            while not [asked for asked in script.streams(words) if asked.over]:
+                said = transcript(retell.greeting, words + next(blanks))
+                await retell.send("update_only", transcript=said)
+                await asyncio.sleep(0.2)
         await retell.ping()
         assert [frame.get("response_id") for frame in retell.frames] == [None, 0, None]
         await retell.ask(1, retell.greeting, "¿Cuánto cuesta Cocina?")

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from django.db.models import Count, Q
 
-from tickets.desk.deadlines import Horizon
+from tickets.deadlines import Horizon
 from tickets.desk.queue import OPEN
 from tickets.models import Priority, Ticket
 

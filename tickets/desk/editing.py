@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 
 from base.staff.models import User
 from tickets.changes import changes_since, values_of
-from tickets.composition import compose
+from tickets.composition import compose, settle_summary
+from tickets.delivery.services import deliver_reassigned
 from tickets.desk.queue import OPEN
-from tickets.desk.revisions import Refused, hold, locked, recompose, record
+from tickets.desk.revisions import Refused, hold, locked, record
 from tickets.fields import LABELS
 from tickets.models import Ticket
 
@@ -37,8 +38,10 @@ def edit(pk: int, values: Mapping[str, Any], *, by: User, seen: int) -> None:
     _set(ticket, values)
     if changed := changes_since(before, ticket):
         hold(ticket, changed)
+        if "summary" in changed:
+            settle_summary(ticket)
         if set(changed) != {"priority"}:
-            recompose(ticket, () if "summary" in changed else ticket.flags)
+            compose(ticket)
         record(ticket, "edited", by, before)
 
 
@@ -53,6 +56,8 @@ def assign(pk: int, values: Mapping[str, Any], *, by: User, seen: int) -> None:
     if changed := changes_since(before, ticket):
         hold(ticket, changed)
         record(ticket, "assigned", by, before)
+        if "owner" in changed:
+            deliver_reassigned(ticket)
 
 
 def comment(ticket: Ticket, text: str, *, by: User) -> None:

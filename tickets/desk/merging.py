@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from base.language.text import bare_words
 from base.staff.models import User
 from tickets.changes import values_of
+from tickets.composition import compose
 from tickets.desk.queue import matching
-from tickets.desk.revisions import Refused, hold, locked, recompose, record
+from tickets.desk.revisions import Refused, hold, locked, record
 from tickets.fields import LABELS
 from tickets.models import Priority, Ticket
 
@@ -69,15 +70,15 @@ def _combine(source: Ticket, target: Ticket) -> None:
         hold(target, [name])
     target.caller_number = target.caller_number or source.caller_number
 
-    unanswered = [*target.flags, *source.flags]
+    target.flags = [*target.flags, *source.flags]
     source.readings.update(ticket=target)
-    recompose(target, unanswered)
+    compose(target)
     # Held only where needed, so that a later call can still raise the priority, say.
     for name, value in {"type": kind, "priority": priority, "due_at": due_at}.items():
         if getattr(target, name) != value or any(name in each.edited for each in held):
             setattr(target, name, value)
             hold(target, [name])
-            recompose(target, unanswered)
+            compose(target)
 
 
 def _held(ticket: Ticket) -> set[str]:

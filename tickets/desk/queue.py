@@ -8,7 +8,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 
 from base.language.text import folded
 from base.staff.models import User
-from tickets.desk.deadlines import Horizon
+from tickets.deadlines import Horizon
 from tickets.fields import LABELS
 from tickets.models import Priority, Ticket
 

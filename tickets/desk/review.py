@@ -10,8 +10,9 @@ from django.utils.translation import gettext_lazy
 
 from base.staff.models import User
 from tickets.changes import values_of
+from tickets.composition import compose
 from tickets.delivery.services import deliver_approved, withdraw_unsent
-from tickets.desk.revisions import Refused, locked, recompose, record
+from tickets.desk.revisions import Refused, locked, record
 from tickets.models import Ticket
 
 Status = Ticket.Status
@@ -90,7 +91,7 @@ def reopen(pk: int, *, by: User, seen: int) -> None:
         ticket.status = Status.PENDING
         ticket.reviewed_by = ticket.reviewed_at = None
         ticket.review_note = ticket.rejection_reason = ""
-        recompose(ticket, ticket.flags)
+        compose(ticket)
     record(ticket, "reopened", by, before)
 
 

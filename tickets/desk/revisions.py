@@ -7,8 +7,6 @@ from django.utils.translation import gettext as _
 
 from base.staff.models import User
 from tickets.changes import changes_since
-from tickets.composition import compose
-from tickets.flags import OTHER_TYPE, Flag
 from tickets.models import Ticket
 
 
@@ -38,14 +36,3 @@ def record(ticket: Ticket, action: str, by: User, before: Mapping[str, str], **d
 def hold(ticket: Ticket, names: Iterable[str]) -> None:
     """Keep later readings of the call away from these values."""
     ticket.edited = sorted({*ticket.edited, *names})
-
-
-def recompose(ticket: Ticket, unanswered: Iterable[Flag]) -> None:
-    """Compose, keeping the flags on words that nobody has rewritten.
-
-    A merge may hold a joined summary, which `compose` would take for a corrected one.
-    """
-    compose(ticket)
-    raised = {flag for reading in ticket.readings.all() for flag in reading.flags}
-    kept = [flag for flag in unanswered if flag in raised and flag.code != OTHER_TYPE]
-    ticket.flags = [*kept, *ticket.flags]

@@ -1,15 +1,17 @@
 """A call, as the pass that makes tickets sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from agents.dialogue.conversation import CallDetails
 from agents.dialogue.facts import Fact, read_facts
+from agents.dialogue.wording import WORDING, Wording
 from base.language.text import bare_words, start_and_end
 from telemetry.models import Call
 from telemetry.trace import Outcome, Utterance
-from tickets.making.cues import CallerCues, agent_cues, caller_cues
+from tickets.making.agent_cues import agent_cues
+from tickets.making.caller_cues import CallerCues, caller_cues
 
 _LONGEST_LINE = 6000  # Characters: six minutes of unbroken speech.
 _COMPLETED = (Outcome.SPOKEN, Outcome.HOLDING_LINE, Outcome.FALLBACK, Outcome.APOLOGY)
@@ -32,6 +34,10 @@ class Heard:
     transcript: Sequence[Utterance]
     over: bool = True
 
+    @property
+    def wording(self) -> Wording:
+        return WORDING[self.language]
+
     @cached_property
     def lines(self) -> list[Line]:
         return [
@@ -50,13 +56,16 @@ class Heard:
 
     @cached_property
     def replies(self) -> dict[int, str]:
-        """By the position of each of the caller's lines, what the agent said next."""
+        """By the position of each of the caller's lines, what the agent answered."""
+        holding_line = self.wording.holding_line
         replies, reply, last_role = {}, "", "agent"
         for line in reversed(self.lines):
             if line.role == "user":
                 replies[line.position] = reply
             else:
-                reply = line.text if last_role == "user" else f"{line.text} {reply}".strip()
+                said = "" if holding_line.startswith(line.text) else line.text
+                said = said.replace(holding_line, "")
+                reply = (said if last_role == "user" else f"{said} {reply}").strip()
             last_role = line.role
         return replies
 
@@ -75,12 +84,15 @@ class Heard:
         topics, topic, invited = {}, 0, False
         for line in self.caller_lines:
             cues = self.cues(line)
-            topic += cues.has_matter and (
-                invited or (cues.changes_subject and not cues.two_matters)
-            )
+            invited = invited and not cues.joins_earlier
+            changed = invited or (cues.changes_subject and not cues.two_matters)
+            topic += cues.has_matter and changed
             topics[line.position] = topic
             invited = agent_cues(self.replies[line.position]).asks_what_else
         return topics
+
+    def topics_of(self, lines: Iterable[Line]) -> set[int]:
+        return {self.topics[line.position] for line in lines if line.position in self.topics}
 
     def cues(self, line: Line) -> CallerCues:
         return caller_cues(line.text, self.language)

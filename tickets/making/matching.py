@@ -1,6 +1,6 @@
 """Keep each request to one ticket, within a pass and from one pass to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from base.language.text import bare_words
@@ -10,17 +10,22 @@ from tickets.making.heard import Heard, Line
 from tickets.making.proposal import Proposal
 
 
-def distinct(proposals: Sequence[Proposal], heard: Heard) -> list[Proposal]:
-    """One proposal for each request. What may be a second one in the same words is flagged."""
+def distinct(
+    proposals: Sequence[Proposal], heard: Heard, doubts_type: Callable[[Proposal], bool]
+) -> list[Proposal]:
+    """One proposal for each request. What may be a second one, and is not kept, is flagged."""
     kept: list[Proposal] = []
     for proposal in sorted(proposals, key=lambda each: not _matter(each, heard)):
         index = _repeated_at(kept, proposal, heard)
         if index is None:
+            index = _continued_at(kept, proposal, heard, doubts_type)
+        if index is None:
             kept.append(proposal)
             continue
         earlier = kept[index].citing(proposal.evidence)
-        another = proposal.type != earlier.type and proposal.summary not in earlier.summary
-        second = [Flag(flags.SECOND_REQUEST, proposal.summary)] if another else []
+        another = proposal.summary != earlier.summary and _matter(proposal, heard)
+        flagged = any(flag.code == flags.SECOND_REQUEST for flag in earlier.flags)
+        second = [Flag(flags.SECOND_REQUEST, proposal.summary)] if another and not flagged else []
         kept[index] = earlier.flagged(*second)
     return kept
 
@@ -29,13 +34,14 @@ def matched(
     proposals: Sequence[Proposal], earlier: Sequence[Proposal], heard: Heard
 ) -> tuple[list[Proposal], list[Proposal]]:
     """`proposals`, each with the stored reading that it replaces, and the readings left over."""
+    topics = heard.topics_of
     pairs = sorted(
         (
             (not shared, new.type != old.type, index, place)
             for index, new in enumerate(proposals)
             for place, old in enumerate(earlier)
             if (shared := _core(new, heard) & _core(old, heard))
-            or new.type == old.type
+            or (new.type == old.type and topics(new.evidence) & topics(old.evidence))
             or new.positions <= old.positions
         ),
     )
@@ -64,8 +70,7 @@ def _repeated_at(kept: Sequence[Proposal], proposal: Proposal, heard: Heard) -> 
     core = _core(proposal, heard)
     sharing = [index for index, each in enumerate(kept) if core & each.positions]
     for index, each in enumerate(kept):
-        same_words = bare_words(each.summary) == bare_words(proposal.summary) != ""
-        if same_words or (index in sharing and each.type == proposal.type):
+        if bare_words(each.summary) == bare_words(proposal.summary):
             return index
     if kept and not _matter(proposal, heard):  # A name or a number is no request by itself.
         return sharing[0] if sharing else len(kept) - 1
@@ -74,6 +79,25 @@ def _repeated_at(kept: Sequence[Proposal], proposal: Proposal, heard: Heard) -> 
     # One utterance can hold two requests, if it says so: "and also...".
     two = len(sharing) == 1 and any(heard.cues(line).two_matters for line in proposal.evidence)
     return None if two else sharing[0]
+
+
+def _continued_at(
+    kept: Sequence[Proposal],
+    proposal: Proposal,
+    heard: Heard,
+    doubts_type: Callable[[Proposal], bool],
+) -> int | None:
+    """A model may cut one story in two. With no change of subject, each part must hold up alone."""
+    for index, earlier in enumerate(kept):
+        if not heard.topics_of(proposal.evidence) <= heard.topics_of(earlier.evidence):
+            continue
+        for part, other in ((proposal, earlier), (earlier, proposal)):
+            own = (line for line in part.evidence if line not in other.evidence)
+            presses = any(heard.cues(line).presses for line in own)
+            two = any(heard.cues(line).two_matters for line in part.evidence)
+            if not (presses or two) and (part.type == other.type or doubts_type(part)):
+                return index
+    return None
 
 
 def _matter(proposal: Proposal, heard: Heard) -> set[int]:

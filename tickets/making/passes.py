@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from django.utils import timezone
 
@@ -33,6 +34,9 @@ MODEL_ATTEMPTS = 3
 RETRY_IN_S = 3
 # During a call, so that the reference can be read out before it ends.
 DURING_CALL_WITHIN_S = 10
+# A socket that drops on unanswered words may be back in a moment, with the rest of them.
+REDIAL_WITHIN_S = 4
+_LOOK_EVERY_S = 1
 # Live answers go first, but a busy line must not put a ticket off for ever.
 YIELD_FOR_S = 20
 # From the hang-up. If the model has not finished by then, the caller's own words stand in.
@@ -78,7 +82,8 @@ class Passes:
             try:
                 case, hung_up_at = await self._database.run(_read, job.key)
                 if case is not None and case.heard.over:
-                    done = await self._after_call(case, hung_up_at, job.attempts)
+                    work = self._after_call(case, hung_up_at, job.attempts)
+                    done = await self._unless_it_goes_on(job, work)
                 elif case is not None:
                     await self._store(case, await self._ask_if_idle(case))
             except storage.Overtaken:
@@ -88,18 +93,35 @@ class Passes:
             else:
                 await self._database.run(leases.release, job, retry_in_s=RETRY_IN_S)
 
+    async def _unless_it_goes_on(self, job: Job, work: Coroutine[Any, Any, bool]) -> bool:
+        """A call that Retell has redialled was not over, and asks for its own passes."""
+        working = self._tasks.spawn(work)
+        try:
+            while not (await asyncio.wait([working], timeout=_LOOK_EVERY_S))[0]:
+                if await self._database.run(_has_gone_on, job):
+                    return True
+            return working.result()
+        finally:
+            cancel_once(working)
+
     async def _after_call(self, case: Case, hung_up_at: datetime, attempt: int) -> bool:
         """False means try again later."""
-        found = None
+
+        def seconds_until(after_hang_up_s: float) -> float:
+            return after_hang_up_s - (timezone.now() - hung_up_at).total_seconds()
+
+        heard, found = case.heard, None
+        if not heard.replies[heard.caller_lines[-1].position]:
+            await asyncio.sleep(seconds_until(REDIAL_WITHIN_S))
         if attempt <= MODEL_ATTEMPTS:
             asking = self._tasks.spawn(self._ask_in_turn(case))
-            waited_s = (timezone.now() - hung_up_at).total_seconds()
-            await asyncio.wait(
-                [asking], timeout=max(TICKET_WITHIN_S - waited_s, LEAST_MODEL_TIME_S)
-            )
-            if not asking.done():
-                await self._store(case, None)
-            found = await asking
+            try:
+                patience_s = max(seconds_until(TICKET_WITHIN_S), LEAST_MODEL_TIME_S)
+                if not (await asyncio.wait([asking], timeout=patience_s))[0]:
+                    await self._store(case, None)
+                found = await asking
+            finally:
+                cancel_once(asking)
         if found is None and attempt < MODEL_ATTEMPTS:
             return False
         await self._store(case, found)
@@ -151,3 +173,8 @@ def _read(call_id: str) -> tuple[Case | None, datetime]:
     heard = hear(call)
     worth_reading = heard.caller_lines if heard.over else heard.unsettled or promised(heard)
     return Case(heard, types_in_use()) if worth_reading else None, call.last_seen_at
+
+
+def _has_gone_on(job: Job) -> bool:
+    asked_again = Job.objects.filter(pk=job.pk, revision__gt=job.revision).exists()
+    return asked_again or Call.objects.filter(pk=job.key, connected=True).exists()

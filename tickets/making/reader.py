@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from agents.dialogue.facts import Fact, Kind
+from base.language.questions import says_no
+from base.language.text import bare_words
 from tickets import flags
 from tickets.flags import Flag
 from tickets.making.extraction import CHOSEN_KINDS
@@ -47,7 +50,7 @@ class Reader:
             uncited = any(not each.evidence for each in found)
             flag = Flag(flags.NO_EVIDENCE if uncited else flags.MODEL_MISSED)
             usable = [_with_summary(each) for each in found if _is_request(each, heard)]
-            proposals = distinct(usable, heard)
+            proposals = distinct(usable, heard, lambda each: bool(self._doubts_on_type(each, case)))
         net = SafetyNet(heard, case.types, partial(self._opinion, case.types))
         proposals, left_over = matched(net.completed(proposals, flag), case.earlier, heard)
         stale = [] if found is None else [Flag(flags.NOT_FOUND_AGAIN)]
@@ -69,7 +72,7 @@ class Reader:
 
     def _doubts_on_type(self, proposal: Proposal, case: Case) -> list[Flag]:
         cues = [case.heard.cues(line) for line in proposal.evidence]
-        if any(each.plain_type == proposal.type or each.two_matters for each in cues):
+        if any(proposal.type in each.plain_types or each.two_matters for each in cues):
             return []
         matter = [line.text for line in proposal.evidence if case.heard.cues(line).has_matter]
         opinion = self._opinion(case.types, " ".join(matter)) if matter else None
@@ -99,7 +102,7 @@ def _with_summary(proposal: Proposal) -> Proposal:
 def _fields(proposal: Proposal, case: Case) -> dict[str, dict[str, Any]]:
     """Every value is one of the call's facts, so none can be invented or out of date."""
     heard, fields = case.heard, {}
-    if heard.caller_number:
+    if heard.caller_number and not _refused_own_number(heard):
         fields["phone"] = {"value": heard.caller_number, "call_id": None, "position": None}
     required = case.types[proposal.type].required_fields if proposal.type in case.types else ()
     for kind in Kind:
@@ -110,6 +113,14 @@ def _fields(proposal: Proposal, case: Case) -> dict[str, dict[str, Any]]:
             value, position = facts[0].value, facts[0].position
             fields[kind.value] = {"value": value, "call_id": heard.call_id, "position": position}
     return fields
+
+
+def _refused_own_number(heard: Heard) -> bool:
+    ask = bare_words(heard.wording.ask_same_number)
+    return any(
+        ask in bare_words(heard.replies[before.position]) and says_no(answer.text)
+        for before, answer in pairwise(heard.caller_lines)
+    )
 
 
 def _about(proposal: Proposal, facts: Sequence[Fact]) -> list[Fact]:

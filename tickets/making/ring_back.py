@@ -35,16 +35,20 @@ class RecentTicket:
 
 
 def recent_tickets(call: Call) -> list[RecentTicket]:
-    """The pending tickets of calls from this number that ended shortly before this one began."""
+    """The pending tickets of calls from this number shortly before this one.
+
+    Or after it: a caller who redials at once may get a ticket before the first call does.
+    """
     readings = Reading.objects.filter(
         ticket__status=Ticket.Status.PENDING,
         call__caller_number=call.caller_number,
         call__simulated=call.simulated,
-        call__started_at__lt=call.started_at,
+        call__started_at__lte=call.last_seen_at + WINDOW,
         call__last_seen_at__gte=call.started_at - WINDOW,
     ).select_related("ticket")
-    joined = dict(call.readings.values_list("ticket_id", "pk"))
-    latest = {reading.ticket_id: reading for reading in readings}
+    # What a person has merged is not ours to part.
+    joined = {r.ticket_id: r.pk for r in call.readings.all() if Flag(flags.RANG_BACK) in r.flags}
+    latest = {reading.ticket_id: reading for reading in readings.exclude(call=call)}
     return [
         RecentTicket(
             pk,
@@ -81,8 +85,8 @@ def _same_matter(proposal: Proposal, ticket: RecentTicket, phrases: Phrases) -> 
         a == b for a, b in zip(folded(name).split(), folded(ticket.name).split(), strict=False)
     ):
         return False
-    refers_back = bool(_REFERS_BACK.search(folded(proposal.words)))
+    refers_back = bool(_REFERS_BACK.search(folded(f"{proposal.words} {ticket.words}")))
     if proposal.type == ticket.type:
         return refers_back or phrases.closeness(proposal.words, ticket.words) >= _SAME_MATTER
     vague = {TicketType.OTHER, CALLBACK} & {proposal.type, ticket.type}
-    return bool(vague) and (refers_back or ticket.cut_off)
+    return bool(vague) and (refers_back or ticket.cut_off or Flag(flags.CUT_OFF) in proposal.flags)

@@ -1,12 +1,14 @@
 """Tickets in the caller's own words, for whatever the model failed to read or overlooked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from tickets import flags
 from tickets.flags import Flag
-from tickets.making.cues import agent_cues, withdraws
+from tickets.making.agent_cues import agent_cues
+from tickets.making.caller_cues import withdraws
 from tickets.making.heard import Heard, Line
 from tickets.making.phrases import Opinion
 from tickets.making.proposal import Proposal, in_own_words
@@ -25,17 +27,40 @@ class SafetyNet:
 
     def completed(self, proposals: Sequence[Proposal], flag: Flag) -> list[Proposal]:
         """`proposals`, and what they leave out. `flag` says why the model has not got it."""
-        heard, result = self.heard, list(proposals)
+        heard = self.heard
+        result = [part for each in proposals for part in self._parted(each, proposals)]
         for line, slug in self._plain_requests():
             self._add(result, in_own_words([line], slug, flag))
         unread = flag.code != flags.MODEL_MISSED
         for lines in promised(heard):
             why = [flag, Flag(flags.PROMISED)] if unread else [Flag(flags.PROMISED)]
-            if not self._topics(lines) & self._topics([e for p in result for e in p.evidence]):
+            if not heard.topics_of(lines) & heard.topics_of(_cited(result)):
                 self._add(result, self._own_words(lines, CALLBACK, *why))
-        if not result and unread and heard.over and heard.unsettled:
-            result = [self._own_words(heard.unsettled, TicketType.OTHER, flag)]
+        if unread and heard.over and (not result or flag.code == flags.MODEL_FAILED):
+            left = [line for line in self._open_lines if line not in _cited(result)]
+            for _, topic in groupby(left, lambda line: heard.topics[line.position]):
+                self._add(result, self._own_words(list(topic), TicketType.OTHER, flag))
         return self._with_cut_off(result) if heard.over else result
+
+    def _parted(self, proposal: Proposal, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """A weak model cites the whole call as one request, past a clear change of subject."""
+        heard = self.heard
+        matter = [line for line in proposal.evidence if line in self._open_lines]
+        topics = [list(lines) for _, lines in groupby(matter, lambda e: heard.topics[e.position])]
+        elsewhere = _cited([each for each in proposals if each is not proposal])
+        parts = []
+        for lines in topics[1:]:
+            first, later = (self._own_words(each, proposal.type) for each in (topics[0], lines))
+            cues = heard.cues(lines[0])
+            asks = cues.wants or self.opinion(lines[0].text).is_request
+            agreed = agent_cues(heard.replies[lines[-1].position]).promises
+            differs = later.type != first.type
+            if elsewhere.isdisjoint(lines) and (
+                (asks and differs) or (cues.changes_subject and (asks or agreed))
+            ):
+                parts.append(later.flagged(Flag(flags.MODEL_MISSED)))
+        left = [line for line in proposal.evidence if line not in _cited(parts)]
+        return [replace(proposal, evidence=left), *parts]
 
     def _plain_requests(self) -> list[tuple[Line, str]]:
         heard = self.heard
@@ -45,38 +70,57 @@ class SafetyNet:
             cues = heard.cues(line)
             if withdraws(line.text):
                 requests = requests[:-1]
-            elif cues.plain_type in self.types:
-                requests.append((line, cues.plain_type))
-            elif cues.plain_type or (line in worth_an_opinion and cues.asserts):
+            elif in_use := [slug for slug in cues.plain_types if slug in self.types]:
+                requests += [(line, slug) for slug in in_use]
+            elif cues.plain_types or (line in worth_an_opinion and cues.asserts):
                 opinion = self.opinion(line.text)
-                if cues.plain_type or opinion.is_request:
+                if cues.plain_types or opinion.is_request:
                     requests.append((line, opinion.type or TicketType.OTHER))
         return requests
 
     def _add(self, proposals: list[Proposal], new: Proposal) -> None:
         """As a ticket of its own only if it is clearly about something else."""
-        if any(new.positions & each.positions for each in proposals):
+        heard = self.heard
+        cues = [heard.cues(line) for line in new.evidence]
+        if citing := [each.type for each in proposals if new.positions & each.positions]:
+            if len(citing) < len(cues[0].plain_types) and new.type not in citing:
+                proposals.append(new)
             return
-        cues = [self.heard.cues(line) for line in new.evidence]
-        in_so_many_words = any(each.plain_type and not each.joins_earlier for each in cues)
+        in_so_many_words = any(each.plain_types and not each.joins_earlier for each in cues)
         another_thing = any(each.changes_subject for each in cues)
         for index, proposal in reversed(list(enumerate(proposals))):
-            same_topic = self._topics(new.evidence) & self._topics(proposal.evidence)
-            same_type = new.type == proposal.type and (same_topic or not another_thing)
-            if same_type or (same_topic and not in_so_many_words):
+            same_topic = heard.topics_of(new.evidence) & heard.topics_of(proposal.evidence)
+            if same_topic and (new.type == proposal.type or not in_so_many_words):
                 proposals[index] = proposal.citing(new.evidence)
+                return
+            if new.type == proposal.type and not another_thing:  # Said again, or a second one?
+                second = Flag(flags.SECOND_REQUEST, new.summary)
+                proposals[index] = proposal.citing(new.evidence).flagged(second)
                 return
         proposals.append(new)
 
+    @cached_property
+    def _open_lines(self) -> list[Line]:
+        """The unsettled lines, without the closing remarks."""
+        heard, lines, begun = self.heard, [], set()
+        unsettled = set(heard.unsettled)
+        for line in heard.caller_lines:
+            cues, topic = heard.cues(line), heard.topics[line.position]
+            # "Bueno, ..." also opens a matter.
+            if line in unsettled and not (cues.winds_up and topic in begun):
+                lines.append(line)
+            if cues.has_matter:
+                begun.add(topic)
+        return lines
+
     def _with_cut_off(self, proposals: list[Proposal]) -> list[Proposal]:
-        heard, flag = self.heard, Flag(flags.CUT_OFF)
-        unanswered = [line for line in heard.unsettled if not heard.replies[line.position]]
-        cues = {line: heard.cues(line) for line in unanswered}
-        lines = [line for line, each in cues.items() if not (each.only_asks or each.winds_up)]
+        heard, flag, open_lines = self.heard, Flag(flags.CUT_OFF), self._open_lines
+        unanswered = [line for line in open_lines if not heard.replies[line.position]]
+        lines = [line for line in unanswered if not heard.cues(line).only_asks]
         if not lines:
             return proposals
         if not proposals:
-            return [self._own_words(heard.unsettled, TicketType.OTHER, flag)]
+            return [self._own_words(open_lines, TicketType.OTHER, flag)]
         citing = (i for i, each in enumerate(proposals) if set(lines) & set(each.evidence))
         # Half a sentence does not show whether it began another request, so a person decides.
         index = next(citing, len(proposals) - 1)
@@ -87,9 +131,6 @@ class SafetyNet:
         matter = [line.text for line in lines if line in self.heard.unsettled]
         slug = (self.opinion(" ".join(matter)).type if matter else None) or otherwise
         return in_own_words(lines, slug if slug in self.types else TicketType.OTHER, *why)
-
-    def _topics(self, lines: Sequence[Line]) -> set[int | None]:
-        return {self.heard.topics.get(line.position) for line in lines}
 
 
 def promised(heard: Heard) -> list[list[Line]]:
@@ -106,7 +147,13 @@ def promised(heard: Heard) -> list[list[Line]]:
             if agent.promises or (offered and heard.cues(line).accepts):
                 matter = [each for each in lines[:count] if each in heard.unsettled]
                 led_to_it = sorted({*matter[:2], *matter[-2:]}) or [line]
+            elif led_to_it and withdraws(line.text):
+                led_to_it.append(line)
             offered = agent.offers
         if led_to_it:
             found.append(led_to_it)
     return found
+
+
+def _cited(proposals: Sequence[Proposal]) -> set[Line]:
+    return {line for proposal in proposals for line in proposal.evidence}

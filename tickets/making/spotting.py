@@ -6,7 +6,8 @@ from agents.dialogue.facts import Kind
 from agents.dialogue.intake import OpenRequest
 from base.jobs import leases
 from telemetry.trace import Outcome, TurnTrace, Utterance
-from tickets.making.cues import agent_cues, caller_cues, plain_type, withdraws
+from tickets.making.agent_cues import agent_cues
+from tickets.making.caller_cues import caller_cues, plain_types, withdraws
 from tickets.making.types import CALLBACK, Types
 from tickets.models import TicketType
 
@@ -30,8 +31,9 @@ class Spotter:
                     requests.append(OpenRequest(self._needs(CALLBACK)))
             elif withdraws(utterance.content):
                 requests = requests[:-1]
-            elif slug := plain_type(utterance.content):
-                requests.append(OpenRequest(self._needs(slug), frozenset([position])))
+            else:
+                slugs = plain_types(utterance.content)
+                requests += [OpenRequest(self._needs(s), frozenset([position])) for s in slugs]
         return requests
 
     def after_turn(self, call_id: str, language: str, trace: TurnTrace) -> None:

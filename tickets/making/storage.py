@@ -49,7 +49,8 @@ def store(case: Case, proposals: Sequence[Proposal]) -> list[OpenRequest]:
     if call is None:
         return []
     # Locking the tickets first keeps a merge from moving a reading meanwhile.
-    list(Ticket.objects.select_for_update().filter(pk__in=call.readings.values("ticket_id")))
+    tickets = Ticket.objects.filter(pk__in=call.readings.values("ticket_id"))
+    list(tickets.select_for_update().order_by("pk"))
     readings = call.readings.in_bulk()
     if set(readings) != {each.reading_id for each in case.earlier}:
         raise Overtaken
@@ -141,4 +142,6 @@ def _as_request(reading: Reading) -> OpenRequest:
     if in_doubt or ticket.status not in (Ticket.Status.PENDING, Ticket.Status.APPROVED):
         return OpenRequest((), positions)
     needs = (kind for kind in as_request_type(ticket.type).needs if kind not in ticket.edited)
-    return OpenRequest(tuple(needs), positions, ticket.reference)
+    # Families share phones, so an earlier call's reference waits for the caller's name.
+    unknown = Flag(flags.RANG_BACK) in reading.flags and "name" not in reading.fields
+    return OpenRequest(tuple(needs), positions, "" if unknown else ticket.reference)

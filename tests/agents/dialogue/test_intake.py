@@ -64,12 +64,25 @@ async def test_with_the_model_down_details_are_taken_and_a_question_gets_an_apol
     script.answers[""] = [Crash]
     lines = [REQUEST, "¿Cuánto tardan?", "Lucía Ferrer.", "600 000 001", "Hace frío en clase."]
     assert [(await phone.ask(words)).reply for words in lines] == [
-        f"{ES.noted} {ES.asks['name']}",
+        f"{ES.cannot_answer} {ES.noted} {ES.asks['name']}",
         f"{ES.cannot_answer} {ES.asks['name']}",
         f"{ES.noted} {ES.asks['phone']}",
         ES.noted,
         ES.apology,
     ]
+
+
+async def test_with_the_model_down_what_is_said_twice_is_taken_down(phone, script):
+    script.answers[""] = [Crash]
+    said = "Mi hija va a faltar toda la semana."
+    assert (await phone.ask(said)).reply == ES.apology
+    assert (await phone.ask(said)).reply.endswith(f"{ES.noted} {ES.asks['name']}")
+
+
+async def test_an_ask_waits_for_the_models_own_questions_but_not_for_ever(phone, script):
+    script.answers[""] = ["¿Qué ha pasado?"]
+    replies = [(await phone.ask(words)).reply for words in (REQUEST, "Frío.", "Mucho frío.")]
+    assert [ES.asks["name"] in reply for reply in replies] == [False, False, True]
 
 
 async def test_a_reference_is_read_out_once_and_only_when_it_is_stored(phone):
@@ -83,6 +96,8 @@ async def test_a_reference_is_read_out_once_and_only_when_it_is_stored(phone):
     [
         ("Su referencia es T-0777.", False),
         ("El número de incidencia es el AB777.", False),
+        ("Su referencia es T-0010.", False),  # The month is in the prompt.
+        ("Queda registrada con el número 4521.", False),
         ("Busco la referencia 4567.", True),
         ("La incidencia se resuelve en 48 horas.", True),
     ],

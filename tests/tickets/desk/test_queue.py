@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests.tickets.desk.samples import NOT_SAID, called_in
-from tickets.desk.deadlines import end_of
+from tickets.deadlines import end_of
 from tickets.models import Ticket
 
 

@@ -85,5 +85,6 @@ class Office:
 @pytest.fixture
 def office(transactional_db, responder, monkeypatch):
     monkeypatch.setattr(passes_module, "RETRY_IN_S", 0)
+    monkeypatch.setattr(passes_module, "REDIAL_WITHIN_S", 0)
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     return Office(responder)

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from tests.support.script import Crash
 from tests.tickets.making.conftest import CERTIFICATE, COMPLAINT, NAME, codes, request
+from tickets.desk.merging import merge
 from tickets.models import Ticket
 
 CHARGE = "Me han cobrado dos veces la cuota de octubre."
@@ -35,7 +36,7 @@ def test_a_repeated_pass_changes_nothing(office):
 
 
 def test_a_later_pass_may_retype_or_question_a_ticket_but_a_failed_one_undoes_nothing(office):
-    said = ["Guarden mi mochila en conserjería.", NAME]
+    said = ["Abran antes la biblioteca.", NAME]
     office.read(said[0], model=[request([0], "callback", said[0])])
     (ticket,) = office.read(*said, model=[request([0, 2], "other", said[0])])
     assert (ticket.type_id, ticket.flags) == ("other", [])
@@ -92,7 +93,29 @@ def test_ringing_back_about_the_same_thing_updates_the_pending_ticket(office, fi
     assert [line["call_id"] for line in ticket.evidence] == ["first", "call"]
     assert {"name": "Lucía Ferrer", "amount": "180 €"}.items() <= ticket.field_values.items()
     assert (codes(ticket), actions(ticket)) == (["rang_back"], ["opened", "rang_back"])
+    assert office.told["call"][0].reference == ""  # Until they say who they are.
+    office.read(AGAIN, NAME, model=[request([0], "payment", "Son 180 €.")])
     assert office.told["call"][0].reference == ticket.reference
+
+
+def test_a_call_that_is_read_late_joins_the_ticket_of_the_one_after_it(office, first_call):
+    office.read(AGAIN, model=[request([0], "payment", "Son 180 €.")])
+    first_call()
+    assert Ticket.objects.get().summary == "Cobro doble en octubre. Son 180 €."
+
+
+def test_no_pass_parts_what_a_person_has_merged(office, first_call, admin_user):
+    first_call()
+    model = [request([0], "certificate", CERTIFICATE)]
+    first, second = office.read(CERTIFICATE, model=model, over=False)
+    merge(second.pk, first.pk, by=admin_user, seen=second.revision, target_seen=first.revision)
+    assert [t.status for t in office.read(CERTIFICATE, NAME, model=model)] == ["pending", "merged"]
+
+
+def test_a_later_request_never_takes_the_place_of_an_earlier_one(office):
+    said = ["Mi hija va a faltar toda la semana.", "Otra cosa, nos hemos mudado de casa."]
+    office.read(said[0], model=[request([0], "other", said[0])], over=False)
+    assert [t.summary for t in office.read(*said, model=[request([2], "other", said[1])])] == said
 
 
 @pytest.mark.parametrize("why", ["late", "approved", "other matter", "other phone", "other person"])

@@ -77,6 +77,17 @@ async def test_a_pass_during_the_call_gives_way_to_its_next_turn(office, respond
     await calls.cancel()
 
 
+async def test_a_socket_that_comes_back_was_not_a_hang_up(office, monkeypatch):
+    monkeypatch.setattr(passes, "REDIAL_WITHIN_S", 600)
+    office.record("Estaba mirando el ciclo en la web y", agent="")
+    running = office.passes()
+    await running.start_due()
+    await asyncio.sleep(0.05)
+    Call.objects.update(connected=True)
+    await office.run_jobs(running)
+    assert office.script.asked == list(Ticket.objects.all()) == []
+
+
 async def test_own_words_stand_in_until_a_late_model_has_finished(office, monkeypatch):
     monkeypatch.setattr(passes, "TICKET_WITHIN_S", 0)
     monkeypatch.setattr(passes, "LEAST_MODEL_TIME_S", 0)

@@ -3,6 +3,7 @@
 import pytest
 from django.utils import timezone
 
+from agents.dialogue.wording import WORDING
 from tests.tickets.making.conftest import CERTIFICATE, COMPLAINT, NAME, codes, request
 from tickets.models import TicketType
 
@@ -35,7 +36,7 @@ def test_the_model_chooses_among_the_types_in_use_and_the_calls_facts(office):
     said = ["Pagué 20 euros por la taquilla y no abre.", "La cuota es de 180 euros."]
     (ticket,) = office.read(*said, model=[request([0, 2], "taquillas", said[0], amount="20 €")])
     assert (str(ticket.type), ticket.field_values["amount"]) == ("Taquillas", "20 €")
-    assert '"taquillas" Taquillas' in office.script.asked[0].text
+    assert '"taquillas" (Taquillas)' in office.script.asked[0].text
     assert '"certificate"' not in office.script.asked[0].text
 
 
@@ -72,9 +73,16 @@ def test_an_answered_question_gives_no_ticket_whatever_the_model_says(office, mo
 
 @pytest.mark.parametrize(
     ("question", "reply"),
-    [("¿Hay aparcamiento para motos?", "No lo sé."), ("¿Me hacen una copia del recibo?", "Sí.")],
+    [
+        ("¿Hay aparcamiento para motos?", "No lo sé."),
+        ("¿Me hacen una copia del recibo?", "Sí."),
+        ("¿Podrían cambiar a Lucía al grupo de tarde?", "Claro."),
+        ("Envíenme las notas del trimestre a ana@example.org", "De acuerdo."),
+        ("Avisen a la tutora de que falta hoy, mi teléfono es el 600 000 002.", "De acuerdo."),
+        ("Cambien el recibo a otra cuenta, gracias", "De acuerdo."),
+    ],
 )
-def test_a_question_can_be_a_request(office, question, reply):
+def test_the_model_is_believed_about_a_request_in_any_form(office, question, reply):
     assert len(office.read(question, agent=reply, model=[request([0], "other", question)])) == 1
 
 
@@ -104,6 +112,27 @@ def test_a_second_request_in_the_same_words_is_flagged_and_not_lost(office):
     (ticket,) = office.read(COMPLAINT, NAME, model=model)
     assert ticket.summary == COMPLAINT
     assert "Pide su dinero." in ticket.flags[0].detail
+
+
+@pytest.mark.parametrize(("start", "tickets"), [("", 1), ("Otra cosa, ", 2)])
+def test_a_story_that_the_model_cuts_in_two_stays_one_ticket(office, start, tickets):
+    said = [COMPLAINT, f"{start}la sopa llega fría todos los días."]
+    model = [request([0], "complaint", said[0]), request([2], "complaint", said[1])]
+    made = office.read(*said, NAME, model=model)
+    assert (len(made), codes(made[0])) == (tickets, ["second_request"] * (2 - tickets))
+
+
+def test_two_requests_of_one_type_may_share_their_opening(office):
+    said = ["Llamo por mi hijo, que estudia segundo.", CERTIFICATE, "Y quiero su título."]
+    model = [request([0, n], "certificate", said[n // 2]) for n in (2, 4)]
+    assert [ticket.summary for ticket in office.read(*said, model=model)] == said[1:]
+
+
+def test_a_number_that_the_caller_turned_down_is_not_the_one_to_call(office):
+    agent = [WORDING["es"].ask_same_number, "Bien."]
+    model = [request([0], "complaint", COMPLAINT)]
+    (ticket,) = office.read(COMPLAINT, "No, es el del trabajo.", agent=agent, model=model)
+    assert "no_number" in codes(ticket)
 
 
 def test_one_utterance_gives_two_tickets_if_it_says_that_they_are_two_things(office):

@@ -52,6 +52,7 @@ def test_staffs_own_example_phrases_find_what_the_model_overlooks(office):
         ["No hace falta que me llamen."],
         ["Please don't call me back."],
         [COMPLAINT, "Bueno, mire, déjelo."],
+        ["¿Me puede dar el precio del certificado?"],
         ["Mi hija está muy contenta con las clases."],
     ],
 )
@@ -64,13 +65,15 @@ def test_words_that_ask_for_nothing_give_no_ticket(office, said):
     [
         ([COMPLAINT, CERTIFICATE], ["complaint", "certificate"]),
         (["Me han cobrado dos veces.", "Quiero poner una reclamación."], ["payment"]),
+        (["Me han cobrado dos veces.", "Quiero poner una queja por eso."], ["payment"]),
+        (["Quiero un reembolso.", "Es que no me lo han solucionado."], ["payment"]),
         ([CERTIFICATE, "Y que me llamen cuando esté."], ["certificate"]),
         ([CERTIFICATE, "Otra cosa, que me llame el tutor."], ["certificate", "callback"]),
         ([CERTIFICATE, "Le digo que necesito el certificado ya."], ["certificate"]),
     ],
 )
 def test_own_words_give_one_ticket_for_each_request(office, said, types):
-    tickets = office.read(*said)
+    tickets = office.read(*said, model=down)
     assert [ticket.type_id for ticket in tickets] == types
     assert " ".join(ticket.summary for ticket in tickets) == " ".join(said)
 
@@ -93,6 +96,14 @@ def test_an_offer_that_is_turned_down_is_no_promise(office, offer):
     assert office.read(HEATING, "No, gracias.", agent=[offer, "Adiós."]) == []
 
 
+@pytest.mark.parametrize(
+    ("later", "tickets"), [(f"Otra cosa. {CERTIFICATE}", 2), ("Además hace frío en el aula.", 1)]
+)
+def test_a_request_that_the_model_lumps_with_another_gets_its_own_ticket(office, later, tickets):
+    made = office.read(HEATING, later, model=[request([0, 2], "complaint", HEATING)])
+    assert [ticket.summary for ticket in made] == [HEATING, later][:tickets]
+
+
 def test_a_promise_adds_no_ticket_to_the_one_that_it_is_about(office):
     model = [request([0], "complaint", HEATING)]
     said = [HEATING, "Es en el aula grande del fondo.", NAME]
@@ -109,9 +120,18 @@ def test_a_promise_counts_even_if_the_transcript_never_showed_it(office):
     assert "cut_off" not in codes(ticket)
 
 
-def test_a_call_that_is_cut_off_during_a_request_leaves_a_ticket(office):
-    (ticket,) = office.read(NAME, "Mire, necesito que me", agent=["Dígame.", ""])
-    assert (ticket.summary, codes(ticket)) == ("Mire, necesito que me", ["cut_off"])
+@pytest.mark.parametrize("reply", ["", "Un momento, por favor."])
+@pytest.mark.parametrize("said", ["Mire, necesito que me", "Bueno, el autobús llega siempre tarde"])
+def test_a_call_that_is_cut_off_during_a_request_leaves_a_ticket(office, said, reply):
+    (ticket,) = office.read(NAME, said, agent=["Dígame.", reply])
+    assert (ticket.summary, codes(ticket)[0]) == (said, "cut_off")
+
+
+def test_with_the_model_down_a_second_request_is_not_lost(office):
+    both = "Necesito un certificado y además quiero darme de baja."
+    said = [both, "Mi hijo se dejó una mochila."]
+    tickets = office.read(*said, agent=["¿Algo más?", "Bien."], model=down)
+    assert [ticket.type_id for ticket in tickets] == ["certificate", "enrolment", "other"]
 
 
 @pytest.mark.parametrize("last", ["Muchas gracias, hasta luego.", "Vale, lo pienso esta semana."])

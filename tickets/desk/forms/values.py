@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from base.language.phones import whole_phone
 from base.staff.models import User
-from tickets.desk.deadlines import end_of
+from tickets.deadlines import end_of
 from tickets.fields import LABELS
 from tickets.models import Priority, Ticket, TicketType
 
