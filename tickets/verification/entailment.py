@@ -15,6 +15,7 @@ Pair = tuple[str, str]  # A premise and a claim.
 
 _LEAST_ENTAILED = 0.2
 _MOST_CONTRADICTED = 0.1
+_WORTH_OF_UNSAID = 0.75
 _MOST_TOKENS = 512
 _BATCH = 4
 
@@ -32,9 +33,12 @@ class Judgement:
 
     @property
     def support(self) -> float:
-        """Models answer "does not say" to many a true paraphrase, so that only halves it."""
-        leaning = self.entailed / max(self.entailed + self.contradicted, 1e-9)
-        return leaning * (1 + self.entailed) / 2
+        """Models answer "does not say" to many a true paraphrase, so that weighs little.
+
+        The cube keeps the order, and brings a claim on which the call is silent under a half.
+        """
+        unsaid = max(0.0, 1 - self.entailed - self.contradicted)
+        return min(1.0, self.entailed + _WORTH_OF_UNSAID * unsaid) ** 3
 
 
 class Entailment(Protocol):

@@ -23,6 +23,7 @@ _TAKES_AN_OFFER = re.compile(
     r"\b(?:acepta|elige|rechaza|(?:accept|agree|decide|choose|chose|opt|select|decline)(?:s|d|ed)?)\b"
 )
 _CLOSED = re.compile(r"(?<!\.\.)[.!?][\"'»”)]*$")
+_SUBJECT_WORDS = 4
 # A note as short as this may well have no full stop.
 _LONGEST_NOTE = 80
 
@@ -41,9 +42,10 @@ def statements_in(summary: str, call_language: str) -> list[Statement]:
     of_agent = False
     for sentence in split_sentences(storable(summary)):
         words = folded(sentence)
+        opening = bare_words(words).split()[:_SUBJECT_WORDS]
         if _THE_AGENT.search(words):
             of_agent = True
-        elif _THE_CALLER.search(words) or not REPORTING.isdisjoint(bare_words(words).split()[:4]):
+        elif _THE_CALLER.search(" ".join(opening)) or not REPORTING.isdisjoint(opening):
             of_agent = False  # Otherwise the sentence goes on about the same party.
         both = of_agent or bool(_TAKES_AN_OFFER.search(words))
         statements.append(Statement(sentence, language, both))

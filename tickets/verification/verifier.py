@@ -42,7 +42,7 @@ _SUMMARY_CHARACTERS = 4000
 _MOST_CLAIMS = 16
 _CALL_CHARACTERS = 200_000  # Over three hours of speech.
 _REMEMBERED_PAIRS = 2048
-_UNSAID = Judgement(entailed=0, contradicted=0)
+_NO_EVIDENCE = Judgement(entailed=0, contradicted=1)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,8 @@ class Verifier:
             return Verdict(None, [*flags, Flag(wording.UNCHECKED)])
         doubted = [claim for claim, score in scores.items() if score.is_doubtful]
         flags += [Flag(wording.UNSUPPORTED, claim.text) for claim in doubted]
-        return Verdict(round(left * math.prod(each.support for each in scores.values()), 6), flags)
+        support = left * math.prod(each.support for each in scores.values())
+        return Verdict(float(f"{support:.6g}"), flags)
 
     def _entailed(
         self, claims: Sequence[Claim], lines: Sequence[Line], language: str
@@ -125,7 +126,7 @@ class Verifier:
             except Exception:  # A ticket must not be lost for want of a score.
                 logger.exception("The entailment model failed.")
                 return None
-            scores = {claim: self._scores.get(pair, _UNSAID) for claim, pair in pairs.items()}
+            scores = {claim: self._scores.get(pair, _NO_EVIDENCE) for claim, pair in pairs.items()}
             while len(self._scores) > _REMEMBERED_PAIRS:
                 self._scores.popitem(last=False)
         return scores

@@ -134,7 +134,10 @@ def test_what_only_the_agent_said_is_no_evidence(answer):
         ("Reclama 180 €.", ["> Son 180 €. ¿Es correcto?", "Correcto."]),
         ("Pide una llamada el lunes.", ["> ¿Quiere que le llamen el lunes?", "Vale."]),
         ("Se le informó de que cuesta 180 €.", ["¿Cuánto cuesta?", "> Son 180 €."]),
-        ("The agent offers a plan. It costs $200.", ["> The plan is $200.", "I will think."]),
+        (
+            "The agent offers a plan. It costs $200 a month for a client.",
+            ["> The plan is $200.", "I will think."],
+        ),
     ],
 )
 def test_the_agents_words_count_once_agreed_to_or_reported_as_its_own(summary, lines):
