@@ -15,6 +15,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None)
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a server or a model go to one process, and the slowest start first."""
+    for item in items:
+        shares_server = "running" in item.fixturenames
+        item.add_marker(pytest.mark.xdist_group("live" if shares_server else item.module.__name__))
+    items.sort(key=lambda item: item.path.parent.name not in ("live", "whole"))
+
+
 @pytest.fixture
 def scripted():
     return ScriptedEngine()

@@ -9,6 +9,8 @@ for name in list(os.environ):
         del os.environ[name]
 os.environ["CENTRALITA_DATA"] = tempfile.mkdtemp(prefix="centralita-tests-")
 atexit.register(shutil.rmtree, os.environ["CENTRALITA_DATA"], ignore_errors=True)
+if "PYTEST_XDIST_WORKER" in os.environ:  # Threads that spin for a busy core slow everything.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 from centralita.settings import *  # noqa: E402, F403
 from centralita.settings import DATA_DIR, DATABASES  # noqa: E402

@@ -8,7 +8,7 @@ from tickets.models import Ticket
 def values_of(ticket: Ticket) -> dict[str, str]:
     """Under the names that `Ticket.edited` uses."""
     return {
-        "type": ticket.type_id,
+        "type": ticket.type.slug,
         "priority": ticket.priority,
         "summary": ticket.summary,
         "owner": ticket.owner.get_username() if ticket.owner else "",

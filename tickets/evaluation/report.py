@@ -16,6 +16,7 @@ _MAKING_ROWS = {
     "wrong_unflagged": "... doubled, needless or mistyped, with no flag",
 }
 _AUC_TARGETS = {"summedits": 0.80, "inferes": 0.90}
+_ENOUGH_ROWS = 100  # To say whether a target is met.
 
 
 def render(results: Mapping[str, Any]) -> str:
@@ -49,7 +50,7 @@ def _targets(results: Mapping[str, Any]) -> Iterator[tuple[str, str | None, str,
     for name, row in results.get("auc", {}).items():
         auc, target = row["auc"], _AUC_TARGETS.get(name)
         measured = f"{auc:.3f} on {row['rows']} rows" if auc is not None else "too few rows"
-        met = auc >= target if target and auc is not None else None
+        met = auc >= target if target and auc is not None and row["rows"] >= _ENOUGH_ROWS else None
         yield f"AUC on {name}", f"{target:.2f}" if target else None, measured, met
     if types := results.get("types"):
         measured = f"{types['mean']:.1%} (worst of {types['draws']} draws: {types['worst']:.1%})"

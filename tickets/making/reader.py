@@ -101,7 +101,8 @@ def _with_summary(proposal: Proposal) -> Proposal:
 
 def _fields(proposal: Proposal, case: Case) -> dict[str, dict[str, Any]]:
     """Every value is one of the call's facts, so none can be invented or out of date."""
-    heard, fields = case.heard, {}
+    heard = case.heard
+    fields: dict[str, dict[str, Any]] = {}
     if heard.caller_number and not _refused_own_number(heard):
         fields["phone"] = {"value": heard.caller_number, "call_id": None, "position": None}
     required = case.types[proposal.type].required_fields if proposal.type in case.types else ()

@@ -53,7 +53,7 @@ def recent_tickets(call: Call) -> list[RecentTicket]:
         RecentTicket(
             pk,
             reading.ticket.reference,
-            reading.type_id if "type" not in reading.ticket.edited else reading.ticket.type_id,
+            (reading.ticket if "type" in reading.ticket.edited else reading).type.slug,
             reading.fields.get("name", {}).get("value", ""),
             " ".join(line["text"] for line in reading.evidence),
             Flag(flags.CUT_OFF) in reading.flags,
