@@ -80,7 +80,7 @@ def _work_through(document: Document, unfinished: QuerySet[Document]) -> None:
     if personal_data and unfinished.filter(confirmed_at=None).update(status=Document.Status.HELD):
         return
 
-    _publish(unfinished, _make_passages(document, blocks, progress))
+    _publish(document, unfinished, _make_passages(document, blocks, progress))
 
 
 def _make_passages(document: Document, blocks: list[Block], progress: Progress) -> list[Passage]:
@@ -109,9 +109,10 @@ def _make_passages(document: Document, blocks: list[Block], progress: Progress) 
 
 
 @transaction.atomic
-def _publish(unfinished: QuerySet[Document], passages: list[Passage]) -> None:
+def _publish(document: Document, unfinished: QuerySet[Document], passages: list[Passage]) -> None:
     now = timezone.now()
     if unfinished.update(
         status=Document.Status.READY, error_code="", published_at=now, worked_at=now
     ):
+        document.passages.all().delete()
         Passage.objects.bulk_create(passages, batch_size=500)

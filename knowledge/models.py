@@ -31,6 +31,9 @@ class Document(models.Model):
         READY = "ready", _("Ready")
         FAILED = "failed", _("Failed")
 
+    # The last passages to be published serve while a new reading is under way, held or failed.
+    IN_USE = models.Q(status=Status.READY) | models.Q(published_at__isnull=False)
+
     collection = models.ForeignKey(Collection, models.PROTECT, related_name="documents")
     name = models.CharField(max_length=MAX_DOCUMENT_NAME_CHARS)
     file = models.FileField(upload_to="documents")
@@ -81,6 +84,10 @@ class Document(models.Model):
         if self.status != self.Status.READY:
             return []
         return ScanNotes(self.from_scan, self.unread_pages, self.lacked_tesseract).warnings()
+
+    @property
+    def serves_earlier_version(self) -> bool:
+        return self.published_at is not None and self.status != self.Status.READY
 
     @property
     def stage_label(self) -> str:

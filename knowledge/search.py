@@ -1,4 +1,4 @@
-"""Hybrid search over the ready documents: by meaning and by words, with the scores added."""
+"""Hybrid search over the documents in use: by meaning and by words, with the scores added."""
 
 import logging
 import threading
@@ -101,8 +101,8 @@ class KnowledgeSearch:
             if self._closed:
                 return
             # Comparing the whole list cannot miss a deletion or a late commit, as a cursor can.
-            ready = Document.objects.filter(status=Document.Status.READY).order_by("pk")
-            published = dict(ready.values_list("pk", "published_at"))
+            in_use = Document.objects.filter(Document.IN_USE).order_by("pk")
+            published = dict(in_use.values_list("pk", "published_at"))
             for pk, document in list(self._documents.items()):
                 if pk not in published or published[pk] != document.published_at:
                     self._remove_document(pk)

@@ -209,9 +209,9 @@ def _queue(document: Document) -> None:
 
 
 def _queue_again(document: Document) -> None:
-    document.passages.all().delete()
-    document.status, document.error_code, document.published_at = Document.Status.QUEUED, "", None
-    document.save(update_fields=["status", "error_code", "published_at"])
+    """Any passages that it has stay in use until new ones are published."""
+    document.status, document.error_code = Document.Status.QUEUED, ""
+    document.save(update_fields=["status", "error_code"])
     _queue(document)
 
 
@@ -239,8 +239,8 @@ def _add_again(document: Document, name: str, file: str, *, is_demo: bool) -> st
         # The cause may have been a wrong extension or a lost file.
         unused_file = str(document.file.name)
         document.name, document.file = name, file
+        _queue_again(document)
     document.save(update_fields=["is_demo", "name", "file"])
-    retry_document(document)
     return unused_file
 
 

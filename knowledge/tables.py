@@ -12,6 +12,7 @@ Cells = list[str]
 
 _YEAR_OR_ORDINAL = re.compile(r"(19|20)\d\d([-/]\d{2,4})?|\d\.?[ºª].*")
 _UNIT = re.compile(r"(?i)\(?(?:en )?(€|euros?|eur|%|h|horas|meses|días|años|€ ?/ ?\w+)\)?")
+_PERIOD = re.compile(r"(?i)(curso |año )?(19|20)\d\d([-/]\d{2,4})?")
 _MAX_LABEL_CHARS = 80
 _MAX_TITLE_ROWS = 10
 
@@ -32,7 +33,12 @@ def is_figure(cell: str) -> bool:
 
 def lay_out(table: Table) -> Iterator[Heading | Paragraph | Rows]:
     for rows in _stacked_tables(_without_empty_columns(table.rows)):
-        yield from _lay_out_one(_without_empty_columns([row for row in rows if any(row)]))
+        filled = [row for row in rows if any(row)]
+        gap_below = [not any(below) for row, below in pairwise(rows) if any(row)]
+        if all(gap_below):  # Double spacing sets nothing apart.
+            gap_below = []
+        set_apart = {index for index, gap in enumerate(gap_below) if gap}
+        yield from _lay_out_one(_without_empty_columns(filled), set_apart)
 
 
 def _without_empty_columns(rows: list[Cells]) -> list[Cells]:
@@ -69,14 +75,16 @@ def _stacked_tables(rows: list[Cells]) -> Iterator[list[Cells]]:
     yield rows[start:]
 
 
-def _lay_out_one(rows: list[Cells]) -> Iterator[Heading | Paragraph | Rows]:
+def _lay_out_one(rows: list[Cells], set_apart: set[int]) -> Iterator[Heading | Paragraph | Rows]:
+    """`set_apart` has the index of each row that an empty one followed."""
     start = _first_full_row(rows)
     for top in range(max(start - 1, 0), min(start + 1, len(rows) - 2)):
-        if groups := _spread_groups(*rows[top : top + 3]):
+        row, labels, data = rows[top : top + 3]
+        if top not in set_apart and (groups := _spread_groups(row, labels, data)):
             rows[top], start = groups, top
             break
-        if top == start and _names_more_figures(*rows[top : top + 3]):
-            start += 1  # It was a title in several cells.
+        if top == start and _is_title(row, labels, data, set_apart=top in set_apart):
+            start += 1
     for depth, row in enumerate(rows[:start], start=1):
         text = " ".join(_values(row))
         is_title = start < len(rows) and could_be_heading(text)
@@ -122,6 +130,22 @@ def _names_more_figures(row: Cells, labels: Cells, data: Cells) -> bool:
     )
 
 
+def _is_title(row: Cells, labels: Cells, data: Cells, *, set_apart: bool) -> bool:
+    """A header may leave a column unnamed, so being shorter than the next row is not enough."""
+    has_empty_corner = not row[0] and all(row[1:])
+    if has_empty_corner or not _are_labels(labels):
+        return False
+    is_shorter = sum(map(bool, row)) < sum(map(bool, labels))
+    names_period = sum(bool(_PERIOD.fullmatch(cell)) for cell in row) == 1
+    if is_shorter and (set_apart or names_period):
+        return True
+    if set_apart and names_period and any(map(is_figure, data)):
+        return True
+    has_hole = not all(row[: sum(map(bool, row))])
+    has_caption = any(cell.endswith(":") for cell in row)
+    return (has_hole or has_caption) and _names_more_figures(row, labels, data)
+
+
 def _is_title_in_pieces(row: Cells, below: Cells) -> bool:
     if any(cell.endswith(":") for cell in row):
         return True
@@ -136,7 +160,8 @@ def _spread_groups(row: Cells, labels: Cells, data: Cells) -> Cells | None:
     """In a CSV file, a header merged across several columns is left in only the first of them."""
     if not _are_labels(row) or not _names_more_figures(row, labels, data):
         return None
-    if _is_title_in_pieces(row, labels):
+    labels_repeat = len(_values(labels)) < sum(map(bool, labels))
+    if (labels[0] and not labels_repeat) or _is_title_in_pieces(row, labels):
         return None
     spread = list(row)
     for column in range(1, len(row)):

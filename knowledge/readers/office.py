@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from datetime import date, datetime, time, timedelta
+from itertools import zip_longest
 from typing import Any
 
 from knowledge.blocks import Block, Heading, Table
@@ -12,7 +13,7 @@ from knowledge.limits import MAX_TABLE_CELLS, MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
 from knowledge.problems import Problem, UnreadableFile
 from knowledge.readers.markup import html_blocks
 from knowledge.readers.reading import Reading
-from knowledge.readers.scans import read_pasted_scans
+from knowledge.readers.scans import could_be_scan, read_pasted_scans, read_scans_among_text
 
 # Both an old .doc or .xls and a new file with a password are OLE containers.
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -27,6 +28,9 @@ _WORD_STYLES = "\n".join(
 )
 _WORD_BODY = re.compile(r"word/document\d*\.xml")
 _WORD_TEXT = re.compile(rb">([^<]*)</w:t>")
+# With less text than a line or two, or than a caption for each, the pictures are the content.
+_LITTLE_TEXT_CHARS, _CAPTION_CHARS = 200, 50
+_PICTURE_MARK = "\0"  # No XML can hold it.
 _DEFAULT_SHEET_NAME = re.compile(r"(Hoja|Sheet|Full) ?\d*")
 
 
@@ -36,7 +40,8 @@ def read_docx(data: bytes, reading: Reading) -> list[Block]:
     with _package(data) as package:
         bodies = (name for name in package.namelist() if _WORD_BODY.fullmatch(name))
         runs = (run for name in bodies for run in _WORD_TEXT.finditer(package.read(name)))
-        if sum(len(run[1].decode(errors="ignore")) for run in runs) > MAX_TEXT_CHARS:
+        chars = sum(len(run[1].decode(errors="ignore")) for run in runs)
+        if chars > MAX_TEXT_CHARS:
             raise UnreadableFile(Problem.TOO_LONG)
 
     pictures: list[Any] = []
@@ -50,6 +55,28 @@ def read_docx(data: bytes, reading: Reading) -> list[Block]:
     blocks = html_blocks(converted.value)
     if pictures and not blocks:
         return read_pasted_scans([picture.open for picture in pictures], reading)
+    scans = sum(could_be_scan(picture.open) for picture in pictures)
+    if scans and chars < max(_LITTLE_TEXT_CHARS, _CAPTION_CHARS * scans):
+        return _with_scans_in_place(data, reading)
+    return blocks
+
+
+def _with_scans_in_place(data: bytes, reading: Reading) -> list[Block]:
+    import mammoth
+
+    scans: list[Any] = []
+
+    def mark(picture: Any) -> list[Any]:
+        if not could_be_scan(picture.open):
+            return []
+        scans.append(picture.open)
+        return [mammoth.html.text(_PICTURE_MARK)]
+
+    marked = mammoth.convert_to_html(io.BytesIO(data), style_map=_WORD_STYLES, convert_image=mark)
+    pieces = marked.value.split(_PICTURE_MARK)
+    blocks: list[Block] = []
+    for piece, scanned in zip_longest(pieces, read_scans_among_text(scans, reading)):
+        blocks += [*html_blocks(piece or ""), *(scanned or [])]
     return blocks
 
 

@@ -12,6 +12,10 @@ from knowledge.readers.reading import Reading
 from knowledge.stages import Stage
 
 _SHEET_POINTS = 842  # A pasted picture is taken for a sheet of A4.
+_FORMATS = ["JPEG", "PNG", "TIFF", "BMP"]
+_MIN_SCAN_DOTS = 500  # Along the longer side. A smaller picture is a logo or an icon.
+
+Opener = Callable[[], IO[bytes]]
 
 
 def read_scanned_pages(
@@ -33,19 +37,47 @@ def read_scanned_pages(
                 yield number, tesseract.read(picture, scale)
 
 
-def read_pasted_scans(files: list[Callable[[], IO[bytes]]], reading: Reading) -> list[Block]:
-    from PIL import Image, ImageOps
+def could_be_scan(open_file: Opener) -> bool:
+    """One that cannot be opened could be anything, so staff should hear that it was not read."""
+    from PIL import Image
 
+    try:
+        with open_file() as file:
+            return max(Image.open(file, formats=_FORMATS).size) >= _MIN_SCAN_DOTS
+    except (OSError, Image.DecompressionBombError):
+        return True
+
+
+def read_pasted_scans(files: list[Opener], reading: Reading) -> list[Block]:
+    """For a document that holds nothing else."""
     if (tesseract := Tesseract.find(reading.tesseract)) is None:
         raise UnreadableFile(Problem.SCAN)
+    if not (lines := [line for each in _recognised(files, tesseract, reading) for line in each]):
+        raise UnreadableFile(Problem.ILLEGIBLE)
+    return arrange(lines)
+
+
+def read_scans_among_text(files: list[Opener], reading: Reading) -> list[list[Block]]:
+    """Each picture's blocks. One that is not read has none, and the notes name it."""
+    if (tesseract := Tesseract.find(reading.tesseract)) is None:
+        reading.notes.unread_pages = list(range(1, len(files) + 1))
+        reading.notes.lacked_tesseract = True
+        return [[] for _ in files]
+    return [arrange(lines) if lines else [] for lines in _recognised(files, tesseract, reading)]
+
+
+def _recognised(
+    files: list[Opener], tesseract: Tesseract, reading: Reading
+) -> Iterator[list[Line | Table]]:
+    from PIL import Image, ImageOps
+
     if len(files) > MAX_SCANNED_PAGES:
         raise UnreadableFile(Problem.TOO_MANY_SCANS)
-    lines: list[Line | Table] = []
     for done, open_file in enumerate(files):
         reading.report(Stage.RECOGNISING, done, len(files))
         try:
             with open_file() as file:
-                colours = Image.open(file, formats=["JPEG", "PNG", "TIFF", "BMP"]).convert("RGBA")
+                colours = Image.open(file, formats=_FORMATS).convert("RGBA")
         except (OSError, Image.DecompressionBombError):
             found = []
         else:
@@ -53,10 +85,8 @@ def read_pasted_scans(files: list[Callable[[], IO[bytes]]], reading: Reading) ->
             side = round(_SHEET_POINTS * DOTS_PER_POINT)
             picture = Image.alpha_composite(paper, colours).convert("L")
             found = tesseract.read(ImageOps.contain(picture, (side, side)), DOTS_PER_POINT)
-        lines += found
-        if not found:
+        if found:
+            reading.notes.from_scan = True
+        else:
             reading.notes.unread_pages.append(done + 1)
-    if not lines:
-        raise UnreadableFile(Problem.ILLEGIBLE)
-    reading.notes.from_scan = True
-    return arrange(lines)
+        yield list(found)

@@ -81,6 +81,46 @@ def test_a_header_may_take_two_rows(header: str, expected: str) -> None:
     assert passages("a.csv", f"{header}\nCocina;900;80".encode()) == [expected]
 
 
+def test_a_header_with_an_unnamed_column_is_not_taken_for_a_title() -> None:
+    data = "Curso;Precio;\nInglés;Gratis;Sin plazas\nFarmacia;1.100;15".encode()
+
+    assert passages("a.csv", data) == [
+        "Curso: Inglés; Precio: Gratis; Sin plazas\nCurso: Farmacia; Precio: 1.100; 15"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("top", "title"),
+    [
+        ("Centro Norte;;Curso 2026/27;", "Centro Norte Curso 2026/27"),
+        ("Centro Norte;Tarifas;Curso 2026/27;", "Centro Norte Tarifas Curso 2026/27"),
+        ("Centro Norte;Tarifas;Ciclos;\n;;;", "Centro Norte Tarifas Ciclos"),
+    ],
+)
+def test_a_title_in_several_cells_is_no_part_of_the_header(top: str, title: str) -> None:
+    data = f"{top}\nCurso;Turno;Precio;Plazas\nCocina;Tarde;900;15".encode()
+
+    assert passages("a.csv", data) == [
+        f"{title}\nCurso: Cocina; Turno: Tarde; Precio: 900; Plazas: 15"
+    ]
+
+
+@pytest.mark.parametrize("gap", ["\n", ";;\n"])
+@pytest.mark.parametrize("second", ["Curso 2026/27", "Centro Norte"])
+def test_a_short_row_above_an_empty_one_is_a_title(second: str, gap: str) -> None:
+    data = f"Tarifas;;{second}\n{gap}{csv_text()}".encode()
+
+    assert passages("a.csv", data) == [f"Tarifas {second}\n{FEE_LINES}"]
+
+
+def test_a_header_above_an_empty_row_is_still_the_header() -> None:
+    data = b"Curso;Turno;Aula\n;;\nCocina;Tarde;Norte\nSala;Noche;Sur"
+
+    assert passages("a.csv", data) == [
+        "Curso: Cocina; Turno: Tarde; Aula: Norte\nCurso: Sala; Turno: Noche; Aula: Sur"
+    ]
+
+
 def test_columns_with_one_name_are_told_apart_by_the_row_above() -> None:
     data = b";Lunes;;Martes;\nCurso;Aula;Hora;Aula;Hora\nCocina;1;9:00;2;10:00"
 

@@ -151,6 +151,39 @@ def test_a_scan_pasted_into_word_is_read_or_says_why_not(reading: Reading) -> No
     assert passages("a.docx", saved(document), reading) == [NOTICE]
 
 
+def word_with(picture: Image.Image, before: str = "Aviso escaneado.") -> bytes:
+    file, document = io.BytesIO(), docx.Document()
+    picture.save(file, "PNG")
+    document.add_paragraph(before)
+    document.add_picture(file)
+    document.add_paragraph("La dirección.")
+    return saved(document)
+
+
+def test_a_scan_between_typed_lines_in_word_is_read_in_its_place(reading: Reading) -> None:
+    found = passages("a.docx", word_with(picture_of(notice)), reading)
+
+    assert found == [f"Aviso escaneado.\n{NOTICE}\nLa dirección."]
+    assert reading.notes == ScanNotes(from_scan=True)
+
+
+def test_without_tesseract_word_keeps_its_typed_lines_and_names_the_scan() -> None:
+    reading = Reading()
+
+    found = passages("a.docx", word_with(picture_of(notice)), reading)
+
+    assert found == ["Aviso escaneado.\nLa dirección."]
+    assert reading.notes == ScanNotes(unread_pages=[1], lacked_tesseract=True)
+
+
+@pytest.mark.parametrize(("side", "text"), [(120, "Aviso."), (900, NOTICE * 5)])
+def test_a_logo_or_an_illustration_in_word_is_no_scan(side: int, text: str) -> None:
+    reading = Reading()
+
+    assert passages("a.docx", word_with(Image.new("L", (side, side)), text), reading)
+    assert reading.notes == ScanNotes()
+
+
 def test_too_many_scanned_pages_are_refused_before_any_is_read(reading: Reading) -> None:
     data = drawn_pdf(*[scanned(Image.new("L", (9, 9)))] * (MAX_SCANNED_PAGES + 1))
 

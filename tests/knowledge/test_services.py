@@ -132,3 +132,23 @@ def test_passages_are_exported_by_collection() -> None:
     assert [record["text"] for record in passage_records(None)] == ["Uno.", "Dos."]
     with pytest.raises(Collection.DoesNotExist):
         passage_records("otra")
+
+
+def test_uploading_a_ready_document_again_does_not_read_it_again() -> None:
+    ingested()
+    Document.objects.update(lacked_tesseract=True, unread_pages=[2])
+
+    assert queued().status == Document.Status.READY
+    assert not Job.objects.exists()
+
+
+def test_a_second_reading_that_fails_loses_no_passage() -> None:
+    document = ingested()
+    before = list(passage_records(None))
+    Document.objects.update(lacked_tesseract=True, unread_pages=[2])
+    Path(document.file.path).unlink()
+
+    retry_document(document)
+
+    assert ingest_now(document).status == Document.Status.FAILED
+    assert list(passage_records(None)) == before != []

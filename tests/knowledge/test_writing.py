@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from knowledge.export import passage_records
 from knowledge.models import Document, Passage
 from knowledge.services import confirm_document, ingest_now
 from knowledge.tasks import ingest_due_documents
@@ -134,7 +135,28 @@ def test_an_edit_needs_a_confirmation_of_its_own() -> None:
     document = written(CLASS_LIST)
     confirm_document(document, by="marta")
     assert ingest_now(document).status == Document.Status.READY
+    confirmed = texts()
 
     edit_document(document, Draft(f"{CLASS_LIST}Otra.", "Horario"), based_on=document.checksum)
 
-    assert (texts(), Document.objects.get().status) == ([], Document.Status.HELD)
+    assert (texts(), Document.objects.get().status) == (confirmed, Document.Status.HELD)
+
+
+def test_the_old_text_is_served_until_an_edit_is_ready(admin_client, open_search) -> None:
+    document, search = written(), open_search()
+
+    def served() -> list[str]:
+        search.refresh()
+        found = [hit.text for hit in search.search("horario").passages]
+        assert found == [record["text"] for record in passage_records(None)]
+        return found
+
+    edit_document(document, Draft(CLASS_LIST, "Horario"), based_on=document.checksum)
+    assert served() == ["Horario\nDe 9 a 14."]
+    assert ingest_now(document).status == Document.Status.HELD
+    assert served() == ["Horario\nDe 9 a 14."]
+    assert "Earlier version in use" in admin_client.get(f"/knowledge/{document.pk}/").text
+
+    edit_document(document, Draft("De 8 a 13.", "Horario"), based_on=document.checksum)
+    ingest_now(document)
+    assert served() == ["Horario\nDe 8 a 13."]
