@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from base.language.text import bare_words
+from base.language.text import bare_words, folded
 from tickets import flags
 from tickets.deadlines import end_of
 from tickets.fields import LABELS
@@ -15,8 +15,10 @@ from tickets.models import Priority, Reading, Ticket
 from tickets.verification import wording as checks
 
 _CONFIDENCE_LEFT_BY_A_FLAG = 0.7
+_WORDS_LEFT_BY_A_TOUCH_UP = 0.75
+_EUROS = ("€", "euro", "euros")
 _ABOUT_THE_SUMMARY = {
-    *checks.TITLES,
+    *(checks.TITLES.keys() - {checks.CALLED_OFF}),
     *(flags.NO_EVIDENCE, flags.MODEL_FAILED, flags.MODEL_MISSED, flags.PROMISED),
 }
 
@@ -36,17 +38,22 @@ def compose(ticket: Ticket) -> None:
             timezone.localdate(ticket.created_at) + timedelta(days=ticket.type.deadline_days)
         )
     missing = _missing(ticket)
-    ticket.flags = [*(flag for flag in raised if not _settled(flag, ticket)), *missing]
+    standing = [
+        flag for each in readings for flag in each.flags if not _settled(flag, each, ticket)
+    ]
+    ticket.flags = [*standing, *missing]
     codes = [flag.code for flag in (*raised, *missing)]
     if readings:
         ticket.flags_raised = sorted({*codes, *(ticket.flags_raised if ticket.edited else ())})
     if ticket.support is not None:
         left = _CONFIDENCE_LEFT_BY_A_FLAG ** len(ticket.flag_data)
-        ticket.confidence = round((1 if "summary" in ticket.edited else ticket.support) * left, 3)
+        doubted = any(flag.code in checks.TITLES for flag in standing)
+        vouched_for = "summary" in ticket.edited and not doubted
+        ticket.confidence = round((1 if vouched_for else ticket.support) * left, 3)
 
 
 def settle_summary(ticket: Ticket) -> None:
-    """A person has rewritten it."""
+    """A person has edited it. `compose` then brings back the flags that still apply."""
     ticket.flags = [flag for flag in ticket.flags if flag.code not in _ABOUT_THE_SUMMARY]
 
 
@@ -84,9 +91,29 @@ def _missing(ticket: Ticket) -> list[Flag]:
     return missing if "phone" in ticket.fields else [*missing, Flag(flags.NO_NUMBER)]
 
 
-def _settled(flag: Flag, ticket: Ticket) -> bool:
+def _settled(flag: Flag, reading: Reading, ticket: Ticket) -> bool:
     if flag.code == flags.OTHER_TYPE:
         return "type" in ticket.edited
     # A merge also holds the summary, and the flags that stood then are on words still in it.
     held = "summary" in ticket.edited and flag not in ticket.flags
-    return held and flag.code in _ABOUT_THE_SUMMARY
+    if not held or flag.code not in _ABOUT_THE_SUMMARY:
+        return False
+    return not _still_applies(flag, reading.summary, ticket.summary)
+
+
+def _still_applies(flag: Flag, raised_on: str, summary: str) -> bool:
+    if flag.code == checks.UNFINISHED:
+        return summary.split()[-1:] == raised_on.split()[-1:]
+    value, before, now = map(_comparable, (flag.value, raised_on, summary))
+    if value and (_holds(now, value) or _holds(before, value)):
+        return _holds(now, value)
+    # It points at no words in particular, so only a real rewriting answers it.
+    return len(set(before) & set(now)) >= len(set(before)) * _WORDS_LEFT_BY_A_TOUCH_UP
+
+
+def _comparable(text: str) -> list[str]:
+    return ["€" if word in _EUROS else word for word in bare_words(folded(text)).split()]
+
+
+def _holds(words: list[str], phrase: list[str]) -> bool:
+    return f" {' '.join(phrase)} " in f" {' '.join(words)} "

@@ -5,14 +5,20 @@ from tickets.models import Ticket
 
 
 def ticket_records() -> Iterator[dict[str, Any]]:
-    tickets = Ticket.objects.order_by("pk").select_related("owner", "merged_into")
+    tickets = Ticket.objects.order_by("pk").select_related("call", "owner", "merged_into")
     return map(ticket_record, tickets.iterator())
+
+
+def is_simulated(ticket: Ticket) -> bool:
+    """Whether it comes from a simulated call, so that nobody is waiting for it."""
+    return ticket.call is not None and ticket.call.simulated
 
 
 def ticket_record(ticket: Ticket) -> dict[str, Any]:
     return {
         "reference": ticket.reference,
         "call_id": ticket.call_id,
+        "simulated": is_simulated(ticket),
         "status": ticket.status,
         "type": ticket.type_id,
         "priority": ticket.priority,

@@ -66,7 +66,10 @@ def remove() -> Removal:
     """A demo call is a simulated call to a demo agent. What staff made or changed stays."""
     agents = Agent.objects.filter(is_demo=True)
     calls = Call.objects.filter(agent__in=list(agents.values_list("slug", flat=True)))
-    Ticket.objects.filter(call__in=calls.filter(simulated=True)).delete()
+    real = Ticket.objects.exclude(call__simulated=True)
+    tickets = Ticket.objects.filter(call__in=calls.filter(simulated=True))
+    # One that has taken in a real request is no longer only demo data.
+    tickets.exclude(readings__call__simulated=False).exclude(merged__in=real).delete()
     calls.filter(simulated=True).delete()
     agents.filter(edited_at=None).exclude(slug__in=calls.values("agent")).delete()
     kept = [agent.name for agent in agents]

@@ -142,7 +142,10 @@ class StaffAddressesForm(forms.Form):
         staff = User.objects.filter(is_active=True).order_by("username")
         self._staff = {f"address_{user.pk}": user for user in staff}
         for name, user in self._staff.items():
-            self.fields[name] = AddressField(label=str(user), initial=user.email, required=False)
+            # Compared with what the page showed, so that a stale one undoes nobody's change.
+            self.fields[name] = AddressField(
+                label=str(user), initial=user.email, required=False, show_hidden_initial=True
+            )
 
     def save(self) -> None:
         # Someone added since the page was loaded has no field in it, and keeps their address.

@@ -10,6 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from base.language.text import one_line
+from tickets.export import is_simulated
 from tickets.fields import LABELS
 from tickets.models import Priority, Ticket
 
@@ -28,7 +29,7 @@ def for_owner(ticket: Ticket, *, again: bool) -> Letter:
     details = [(str(LABELS.get(name, name)), value) for name, value in ticket.field_values.items()]
     review = [(_("Reviewed by"), str(ticket.reviewed_by or "")), (_("Note"), ticket.review_note)]
     return _letter(
-        subject % _names(ticket),
+        _marked(subject % _names(ticket), ticket),
         _("%(reference)s has been reviewed and approved, and can be acted on.") % _names(ticket),
         _("It was reopened, so this email replaces the earlier one.") if again else "",
         _quoted([ticket.summary]),
@@ -47,7 +48,7 @@ def receipt(ticket: Ticket, due_at: datetime | None, school: str) -> Letter:
     if due_at and due_at > timezone.now():
         promise = _("We will answer by %(date)s.") % {"date": _day(due_at)}
     return _letter(
-        _("We have your request %(reference)s") % names,
+        _marked(_("We have your request %(reference)s") % names, ticket),
         _("%(school)s received your request on %(date)s.") % names,
         _("Your reference is %(reference)s. Please quote it if you contact us.") % names,
         promise,
@@ -86,12 +87,17 @@ def _alert(ticket: Ticket, subject: str, opening: str) -> Letter:
         advice = _("NOT YET REVIEWED. What follows may be wrong. Review the ticket before acting.")
     else:
         advice = _("If it has been dealt with, close it.")
-    summary = _quoted([ticket.summary])
+    subject, summary = _marked(subject, ticket), _quoted([ticket.summary])
     return _letter(subject, opening, advice, summary, _table(_handling(ticket)), _link(ticket))
 
 
 def _letter(subject: str, *paragraphs: str) -> Letter:
     return Letter(one_line(subject), "\n\n".join(filter(None, paragraphs)) + "\n")
+
+
+def _marked(subject: str, ticket: Ticket) -> str:
+    label = _("Simulated call")
+    return f"[{label}] {subject}" if is_simulated(ticket) else subject
 
 
 def _names(ticket: Ticket) -> dict[str, str]:

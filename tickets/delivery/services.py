@@ -25,16 +25,24 @@ def deliver_approved(ticket: Ticket) -> None:
 
 def deliver_reassigned(ticket: Ticket) -> None:
     """Email an approved ticket to its new owner. Call it in the transaction that assigns it."""
-    mail = MailSettings.objects.first()
-    if mail is None or ticket.status != Ticket.Status.APPROVED:
+    if ticket.status != Ticket.Status.APPROVED:
         return
-    address = owner_or_office(ticket, mail)
-    last = ticket.deliveries.filter(kind=Kind.OWNER).last()
-    if last and last.state == State.WAITING:
-        return  # Its next try goes to whoever owns the ticket then.
-    if address != mail.office_address and not (last and last.recipient == address):
-        with translation.override(mail.language):
-            _for_owner(ticket, mail, again=False).save()
+    mail = MailSettings.objects.first()
+    emails = ticket.deliveries.filter(kind=Kind.OWNER)
+    with translation.override(staff_language(mail)):
+        new = _for_owner(ticket, mail, again=_had_earlier_approval(ticket, mail))
+    unsent = emails.filter(state__in=[State.WAITING, State.FAILED, State.SKIPPED])
+    if unsent.update(recipient=new.recipient, subject=new.subject, body=new.body):
+        if mail:
+            retry(unsent)
+        return
+    last = emails.exclude(state=State.WITHDRAWN).last()
+    if mail and not (last and last.recipient == new.recipient):
+        # Should one that is on the wire fail, its next try would reach the new owner as well.
+        emails.filter(state=State.SENDING).update(
+            state=State.WITHDRAWN, problem=Problem.NOT_NEEDED, problem_detail="", next_try_at=None
+        )
+        new.save()
 
 
 def withdraw_unsent(ticket: Ticket) -> None:
@@ -58,6 +66,14 @@ def failed() -> QuerySet[Delivery]:
     """The failures that still matter, which those of a finished ticket do not."""
     statuses = [Ticket.Status.PENDING, Ticket.Status.APPROVED]
     return Delivery.objects.filter(state=State.FAILED, ticket__status__in=statuses)
+
+
+def _had_earlier_approval(ticket: Ticket, mail: MailSettings | None) -> bool:
+    """Whether the present owner was sent the ticket as it stood before it was reopened."""
+    if mail is None or ticket.reviewed_at is None:
+        return False
+    sent = ticket.deliveries.filter(kind=Kind.OWNER, sent_at__lt=ticket.reviewed_at)
+    return sent.filter(recipient=owner_or_office(ticket, mail)).exists()
 
 
 def _for_owner(ticket: Ticket, mail: MailSettings | None, *, again: bool) -> Delivery:

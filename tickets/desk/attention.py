@@ -5,6 +5,7 @@ from functools import cached_property
 from django.db.models import Count, Q
 
 from tickets.deadlines import Horizon
+from tickets.delivery.services import failed
 from tickets.desk.queue import OPEN
 from tickets.models import Priority, Ticket
 
@@ -22,6 +23,10 @@ class Attention:
             overdue=Count("pk", filter=Q(due_at__lte=now)),
             due_soon=Count("pk", filter=Q(due_at__gt=now, due_at__lte=self.horizon.tomorrow)),
         )
+
+    @cached_property
+    def failed_deliveries(self) -> int:
+        return failed().count()
 
     @cached_property
     def newest_urgent(self) -> Ticket | None:

@@ -11,6 +11,7 @@ from tickets.changes import values_of
 from tickets.composition import compose
 from tickets.desk.queue import matching
 from tickets.desk.revisions import Refused, hold, locked, record
+from tickets.export import is_simulated
 from tickets.fields import LABELS
 from tickets.models import Priority, Ticket
 
@@ -24,6 +25,8 @@ def candidates(source: Ticket, words: str) -> QuerySet[Ticket]:
         same_caller |= Q(call=source.call_id)
     likeness = Case(When(same_caller, then=0), When(type=source.type_id, then=1), default=2)
     others = Ticket.objects.filter(matching(words), status=Ticket.Status.PENDING)
+    simulated = Q(call__simulated=True)
+    others = others.filter(simulated if is_simulated(source) else ~simulated)
     return others.exclude(pk=source.pk).select_related("type").order_by(likeness, "-pk")
 
 
@@ -37,6 +40,8 @@ def merge(pk: int, into: int, *, by: User, seen: int, target_seen: int) -> Ticke
     source, target = both[pk], both[into]
     if any(ticket.status != Ticket.Status.PENDING for ticket in both.values()):
         raise Refused(_("Both tickets must await review. Reopen the one that does not."))
+    if is_simulated(source) != is_simulated(target):
+        raise Refused(_("A simulated call's ticket cannot be merged with a real one."))
     before = values_of(target)
     _combine(source, target)
     record(target, "took_in", by, before, other=source.pk)

@@ -9,6 +9,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 from base.language.text import folded
 from base.staff.models import User
 from tickets.deadlines import Horizon
+from tickets.delivery.services import failed
 from tickets.fields import LABELS
 from tickets.models import Priority, Ticket
 
@@ -31,6 +32,7 @@ class Filters:
     owner: str = ""  # "me", "nobody" or a user's key.
     flags: str = ""  # "with" or "without".
     due: str = ""  # "soon", which takes in the overdue, or "overdue".
+    delivery: str = ""  # "failed".
 
     @property
     def query(self) -> str:
@@ -61,6 +63,8 @@ class Filters:
         if self.due:
             limit = Horizon().now if self.due == "overdue" else Horizon().tomorrow
             conditions.append(Q(status__in=OPEN, due_at__lte=limit))
+        if self.delivery:
+            conditions.append(Q(pk__in=failed().values("ticket")))
         return conditions
 
 

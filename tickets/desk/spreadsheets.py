@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from base.language.text import one_line
 from tickets.desk.review import Reason
+from tickets.export import is_simulated
 from tickets.fields import LABELS
 from tickets.models import Ticket
 
@@ -80,9 +81,10 @@ def _table(tickets: QuerySet[Ticket]) -> Iterator[list[Cell]]:
         *map(str, LABELS.values()),
         *(_("Called from"), _("Owner"), _("Deadline"), _("Confidence"), _("Flags")),
         *(_("In the caller's words"), _("Reviewed by"), _("Reviewed"), _("Reason"), _("Note")),
+        _("Simulated call"),
     ]
     reasons = dict(Reason.choices)
-    for ticket in tickets.select_related("type", "owner", "reviewed_by").iterator():
+    for ticket in tickets.select_related("call", "type", "owner", "reviewed_by").iterator():
         yield [
             ticket.reference,
             _local(ticket.created_at),
@@ -101,6 +103,7 @@ def _table(tickets: QuerySet[Ticket]) -> Iterator[list[Cell]]:
             _local(ticket.reviewed_at),
             str(reasons.get(ticket.rejection_reason, "")),
             ticket.review_note,
+            _("Yes") if is_simulated(ticket) else _("No"),
         ]
 
 

@@ -103,7 +103,9 @@ def test_whoever_is_given_an_approved_ticket_gets_it_once(ticket, box, django_us
     for owner in (ana, pau, pau, None):
         assign(owner)
         send()
-    assert [email.recipients for email in box.received] == [[ana.email], [CALLER], [pau.email]]
+    to_staff = [email.recipients for email in box.received if email.recipients != [CALLER]]
+    assert to_staff == [[ana.email], [pau.email], [box.settings["office_address"]]]
+    assert len(box.to(CALLER)) == 1
     assert "Owner: pau" in box.to(pau.email)[0].get_content()
 
 

@@ -2,6 +2,7 @@ import socket
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.contrib.messages import get_messages
 from django.urls import reverse
 from django.utils import timezone
@@ -225,3 +226,15 @@ def test_staff_addresses_are_checked_and_only_those_on_the_page_change(post, tic
     post("addresses", {field: "jefa@colegio.example"})
     addresses = type(admin_user).objects.values_list("email", flat=True)
     assert set(addresses) == {"jefa@colegio.example", OWNER}
+
+
+def test_a_stale_page_of_addresses_keeps_a_colleagues_change(
+    post, ticket, admin_client, admin_user
+):
+    page = BeautifulSoup(admin_client.get(reverse("delivery-settings")).text, "lxml")
+    shown = {each["name"]: each.get("value", "") for each in page.select("[name*=address_]")}
+    users = type(admin_user).objects
+    users.filter(username="marta").update(email="m.gil@colegio.example")
+    post("addresses", shown | {f"address_{admin_user.pk}": "jefa@colegio.example"})
+    addresses = users.values_list("email", flat=True)
+    assert set(addresses) == {"jefa@colegio.example", "m.gil@colegio.example"}

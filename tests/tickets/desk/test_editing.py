@@ -6,6 +6,7 @@ from django.utils import timezone
 from tests.tickets.desk.samples import NOT_SAID, called_in
 from tickets.composition import compose
 from tickets.desk import editing, review
+from tickets.flags import Flag
 from tickets.models import Ticket, TicketType
 
 
@@ -97,3 +98,32 @@ def test_a_ticket_made_by_hand_takes_the_rest_from_its_type_and_awaits_review(vi
     assert timezone.localdate(ticket.due_at) == timezone.localdate() + timedelta(days=5)
     assert [flag.code for flag in ticket.flags] == ["no_number"]
     assert "Created by hand admin" in page.text(".history")
+
+
+@pytest.mark.parametrize(
+    ("flag", "summary", "stands"),
+    [
+        (NOT_SAID, "Le cobraron 180 € a Lucía en octubre!", True),
+        (NOT_SAID, "Reclama 180 euros.", True),
+        (NOT_SAID, "Le cobraron 1180 € a Lucía en octubre.", False),
+        (Flag("unsupported", "a Lucía en octubre"), "Un cobro A LUCIA, en octubre.", True),
+        (Flag("unsupported", "a Lucía en octubre"), "Le cobraron 180 € a Lucía en mayo.", False),
+        (Flag("called_off", "Déjelo, ya está."), "Pide una factura.", True),
+        (Flag("unchecked"), "Les cobraron 180 € a Lucía en octubre.", True),
+        (Flag("unchecked"), "Pide una factura.", False),
+        (Flag("unfinished"), "Les cobraron 180 € a Lucía en octubre.", True),
+        (Flag("unfinished"), "Le cobraron 180 € a Lucía en octubre dos veces.", False),
+    ],
+)
+@pytest.mark.parametrize("raised_later", [False, True])
+def test_an_edit_clears_only_the_flags_that_it_answers(
+    admin_user, flag, summary, stands, raised_later
+):
+    original = "Le cobraron 180 € a Lucía en octubre."
+    ticket = called_in(original, flags=[] if raised_later else [flag], support=0.2)
+    editing.edit(ticket.pk, {"summary": summary}, by=admin_user, seen=1)
+    ticket.refresh_from_db()
+    if raised_later:
+        ticket.readings.update(flag_data=[vars(flag)])
+        compose(ticket)
+    assert (ticket.flags, ticket.confidence) == (([flag], 0.14) if stands else ([], 1))

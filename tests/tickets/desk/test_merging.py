@@ -1,5 +1,8 @@
 import pytest
 
+from agents.models import Agent
+from centralita.demo import school
+from telemetry.models import Call
 from tests.tickets.desk.samples import NOT_SAID, called_in
 from tickets.composition import compose
 from tickets.desk import editing, review
@@ -128,3 +131,30 @@ def test_the_same_callers_tickets_are_offered_first():
     stranger = called_in("El comedor.", number="+34000000003")
     assert list(candidates(source, "")) == [same, stranger]
     assert list(candidates(source, "comedor")) == [stranger]
+
+
+def simulated(summary):
+    ticket = called_in(summary)
+    Call.objects.filter(pk=ticket.call_id).update(simulated=True)
+    return fresh(ticket)
+
+
+def test_a_simulated_ticket_is_neither_offered_to_nor_merged_with_a_real_one(merged, by_hand):
+    demo, other_demo = simulated("Uno."), simulated("Dos.")
+    heard, written = called_in(), by_hand("Vino en persona.")
+    assert list(candidates(demo, "")) == [other_demo]
+    assert (list(candidates(heard, "")), list(candidates(written, ""))) == ([written], [heard])
+    for pair in [(heard, demo), (demo, heard), (written, demo), (demo, written)]:
+        with pytest.raises(Refused, match="simulated"):
+            merged(*pair)
+    assert merged(other_demo, demo).readings.count() == 2
+
+
+def test_removing_the_demo_keeps_a_ticket_that_holds_a_real_request(by_hand):
+    Agent.objects.create(slug="aitana", name="Aitana", is_demo=True)
+    joined, took_in, only_demo = simulated("Uno."), simulated("Dos."), simulated("Tres.")
+    called_in().readings.update(ticket=joined)
+    Ticket.objects.filter(pk=by_hand("Vino en persona.").pk).update(merged_into=took_in)
+    school.remove()
+    left = Ticket.objects.filter(pk__in=[joined.pk, took_in.pk, only_demo.pk])
+    assert set(left) == {joined, took_in}

@@ -88,3 +88,23 @@ def test_deadlines_are_told_before_and_after_they_pass(visit, path):
     page = visit(path)
     assert page.text(".deadlines") == "1 ticket is overdue. 1 ticket is due today or tomorrow."
     assert "Past its deadline Due tomorrow" in page.text(".badge")
+
+
+@pytest.mark.parametrize("path", ["/", "/tickets/"])
+def test_failed_deliveries_are_counted_and_lead_to_their_tickets(visit, path):
+    stuck, closed, fine = called_in("Uno."), called_in("Dos."), called_in("Tres.")
+    assert not visit(path).soup.select(".undelivered")
+    for ticket, status in ((stuck, "approved"), (closed, "closed")):
+        ticket.status = status
+        ticket.save()
+        for kind in ("owner", "webhook"):
+            ticket.deliveries.create(kind=kind, state="failed")
+    page = visit(path)
+    assert page.text(".undelivered") == "2 messages could not be sent"
+    listed = visit(page.soup.select_one(".undelivered a")["href"]).text(".rows")
+    assert [listed.count(each.reference) for each in (stuck, closed, fine)] == [1, 0, 0]
+
+
+def test_a_search_is_not_polled(visit):
+    assert visit("/tickets/").soup.select("#live[hx-get]")
+    assert visit("/tickets/?q=cuota").soup.select("#live:not([hx-get])")

@@ -50,3 +50,14 @@ def test_xlsx_keeps_words_as_text_and_dates_as_dates(admin_client):
 def test_an_export_needs_the_permission_and_a_known_format(admin_client, staff_client):
     assert staff_client.get("/tickets/export.csv").status_code == 403
     assert admin_client.get("/tickets/export.pdf").status_code == 404
+
+
+def test_both_formats_mark_the_ticket_of_a_simulated_call(admin_client):
+    call = called_in().call
+    call.simulated = True
+    call.save()
+    called_in()
+    text = admin_client.get("/tickets/export.csv").content.decode("utf-8-sig")
+    book = load_workbook(io.BytesIO(admin_client.get("/tickets/export.xlsx").content))
+    for rows in (csv.reader(io.StringIO(text), delimiter=";"), book.active.values):
+        assert [row[-1] for row in rows] == ["Simulated call", "Yes", "No"]

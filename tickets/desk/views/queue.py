@@ -61,6 +61,7 @@ def ticket_list(request: HttpRequest) -> HttpResponse:
         owners=[("me", _("Mine")), ("nobody", _("Nobody")), *colleagues],
         flag_choices=[("with", _("With flags")), ("without", _("Without flags"))],
         deadlines=[("soon", _("Due soon")), ("overdue", _("Overdue"))],
+        deliveries=[("failed", _("With unsent messages"))],
     )
 
 
