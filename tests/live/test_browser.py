@@ -115,7 +115,8 @@ async def test_the_demo_call_is_played_by_the_simulator(page, script):
     await page.get_by_role("button", name="Play a demo call").click()
     await expect(page.locator(".row").first).to_contain_text("+34000000001")
     await expect(page.locator(".row").first).to_contain_text("Simulated call")
-    assert await eventually(lambda: script.streams("Cocina y Gastronomía?"))
+    # Answered live, or from a draft on words that had no punctuation yet.
+    assert await eventually(lambda: [a for a in script.streams() if "buenos días" in a.text])
 
 
 async def test_every_page_fits_a_phone_in_spanish(page):

@@ -94,19 +94,19 @@ for n in range(40):
 
 
 async def test_news_arrives_without_taking_focus_ticks_or_typed_words(page, school):
-    seed(school, 'called_in("Directo 1.", type="other", **FULL)')
-    await page.goto("/tickets/?q=directo")
+    seed(school, 'TicketType.objects.create(slug="live"); called_in("Directo 1.", type="live")')
+    await page.goto("/tickets/?type=live")
     await press(page, "j", "x")
     row = page.get_by_role("link", name="Directo 1.")
     other = await second_window(page, await row.evaluate("link => link.href"))
     await other.get_by_label("Comment").fill("A medio escribir")
 
-    seed(school, 'called_in("Directo 2.", type="other", priority="urgent", **FULL)')
+    seed(school, 'called_in("Directo 2.", type="live", priority="urgent")')
     for tab in (page, other):
         await expect(tab.locator("#attention")).to_contain_text("Directo 2.")
         await expect(tab).to_have_title(re.compile(r"^\(!\)"))
     await expect(other.get_by_label("Comment")).to_be_focused()
-    async with page.expect_response(re.compile(r"q=directo")):
+    async with page.expect_response(re.compile(r"type=live")):
         pass
     await expect(page.locator(".tick input")).to_be_checked()
 

@@ -24,6 +24,7 @@ async def test_twelve_turns_are_answered_from_an_uploaded_pdf(tmp_path, engine):
         CENTRALITA_ENGINE=engine,
         CENTRALITA_MODEL=MODEL,
         CENTRALITA_ANSWER_TOKENS="32",  # The small model rambles.
+        CENTRALITA_HOLDING_AFTER_S="100",  # The barge-in would cut it off, and its turn too.
         CENTRALITA_APOLOGY_AFTER_S="100",
     )
     school.create_agent()
