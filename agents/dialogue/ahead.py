@@ -170,20 +170,16 @@ class WorkAhead:
             self._costs.spans.append(("early_retrieval", started_s, time.perf_counter()))
             prepared.found = found
         moment = Moment.MID_PHRASE if mid_phrase else Moment.MAY_BE_OVER
-        if mid_phrase and (found is None or not self._responder.prefills_quickly):
+        if mid_phrase and found is None:
             return True
         prompt = await self._responder.prompt_for(conversation, prepared.passages, found, moment)
         prepared.words = "" if mid_phrase else bare_words(question)
-        adds_passage = not set(prompt.passages) <= set(prepared.passages)
         prepared.passages = prompt.passages
         if prepared.draft is not None and not prepared.draft.prompt.asks_the_same_as(prompt):
             self._drop_draft()
         cached = prepared.prefilled and prepared.prefilled.before_question == prompt.before_question
-        started_s = time.perf_counter()
         if not cached and not await self._prefill("prefill_passages", conversation, prompt):
             return False
-        if adds_passage:
-            self._responder.note_passage_prefill(time.perf_counter() - started_s)
         if mid_phrase:
             return True
         await asyncio.sleep(self._changed_s + DRAFT_AFTER_S - time.perf_counter())

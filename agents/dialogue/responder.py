@@ -16,9 +16,6 @@ from agents.dialogue.traffic import Traffic
 from agents.engines.interface import Engine
 from telemetry.trace import Passage
 
-# About the time of a spoken word.
-_QUICK_PREFILL_S = 0.4
-
 
 class Retrieve(Protocol):
     async def __call__(self, question: str, *, ahead: bool) -> Found: ...
@@ -35,7 +32,6 @@ class Responder:
     has_fallback: bool = False
     spot_requests: Spot = lambda transcript: []
     traffic: Traffic = field(init=False)
-    passage_prefill_s: float = field(init=False, default=0)  # A running mean.
 
     def __post_init__(self) -> None:
         self.traffic = Traffic(lambda: self.engine.parallel_requests)
@@ -44,14 +40,6 @@ class Responder:
     def budget(self) -> Budget:
         # A remote engine may learn its context only once its server is up.
         return Budget(self.engine.context_tokens, self.answer_tokens)
-
-    @property
-    def prefills_quickly(self) -> bool:
-        """A step in progress cannot be aborted, so on a slow engine it delays the live answer."""
-        return self.passage_prefill_s <= _QUICK_PREFILL_S
-
-    def note_passage_prefill(self, seconds: float) -> None:
-        self.passage_prefill_s += (seconds - self.passage_prefill_s) / 2
 
     @property
     def prompts(self) -> PromptBuilder:

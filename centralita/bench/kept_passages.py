@@ -36,19 +36,15 @@ def measure(folder: Path) -> dict[str, Any]:
         *early, final = await asyncio.gather(*searches)
         results = dict(zip(searched, early, strict=True))
         kept: list[Passage] = []
-        kept_slowly: list[Passage] = []
         found = Found({})
         for text in heard:
             found = results.get(text, found)
             moment = Moment.MAY_BE_OVER if text in results else Moment.MID_PHRASE
             kept = choose_passages(kept, found, moment=moment, fit=_fit)
-            if moment is Moment.MAY_BE_OVER:
-                kept_slowly = choose_passages(kept_slowly, found, moment=moment, fit=_fit)
         return {
             "best_three": list(final.scores)[:3],
             "final_words": choose_passages([], final, moment=Moment.REQUEST, fit=_fit),
             "kept": kept,
-            "kept_on_a_slow_engine": kept_slowly,
         }
 
     async def run() -> dict[str, Any]:

@@ -57,7 +57,7 @@ def render(results: Figures) -> str:
     if kept := results.get("passages"):
         rows = [
             [name, f"{kept[f'{name}_recall']:.3f}", f"{kept[f'{name}_passages']:.1f}"]
-            for name in ("best_three", "final_words", "kept", "kept_on_a_slow_engine")
+            for name in ("best_three", "final_words", "kept")
         ]
         tables.append(markdown_table(["Passages", "Hold the answer", "Mean number"], rows))
     if checked := targets(results):

@@ -143,20 +143,6 @@ async def test_a_phrase_that_is_plainly_not_over_gets_no_draft(phone, script):
     assert (trace.outcome, trace.draft_used, trace.drafts_aborted) == ("spoken", False, 1)
 
 
-@pytest.mark.parametrize(("prefill_s", "prefills"), [(0, 2), (60, 1)])
-async def test_only_a_quick_engine_prefills_a_spare_passage(
-    phone, script, responder, prefill_s, prefills
-):
-    async def retrieve(question, *, ahead):
-        return Found({Passage("Uno.", "a"): 1.0, Passage("Dos.", "a"): 0.9})
-
-    responder.retrieve, responder.passage_prefill_s = retrieve, prefill_s
-    await drafted(phone, script, "cuánto cuesta")
-    phone.hear("user", "cuánto cuesta el")
-    await asyncio.sleep(0.05)
-    await eventually(lambda: len(script.prefills()) == prefills)
-
-
 async def test_work_ahead_can_be_turned_off(phone, script, responder):
     responder.works_ahead = False
     phone.hear("user", "hay becas")
