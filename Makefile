@@ -44,8 +44,8 @@ messages: install
 	$(SCRATCH) .venv/bin/centralita makemessages --locale es --no-location --no-obsolete --no-wrap \
 		--ignore data --ignore tests
 
-# Pins what the two environments hold now.
+# Pins what the two environments hold now, but for Triton: PyTorch's GPU build pins its own.
 constraints:
 	{ echo "# The versions that the tests ran on. Rewrite with: make constraints"; \
 	  for venv in .venv .venv-vllm; do $$venv/bin/uv pip freeze -q -p $$venv --exclude-editable; done \
-	  | sed 's/+cpu$$//' | grep -v '^pip==' | LC_ALL=C sort -u; } > constraints.txt
+	  | sed 's/+cpu$$//' | grep -vE '^(pip|triton)==' | LC_ALL=C sort -u; } > constraints.txt

@@ -41,7 +41,10 @@ _WORDS: dict[str, tuple[str | Promise, str | Promise]] = {
         _("The agent promised a follow-up, so these are the caller's own words."),
     ),
     CUT_OFF: (_("Cut off"), _("The call ended before the caller had an answer to this.")),
-    IN_PROGRESS: (_("Call in progress"), _("The call is still going on, so this may change.")),
+    IN_PROGRESS: (
+        _("Call in progress"),
+        _("The end of the call has not been read yet, so this may change."),
+    ),
     NOT_READ_TO_END: (
         _("Not read to the end"),
         _("The model could not read the end of this call. Read it yourself."),

@@ -1,5 +1,6 @@
 """Turn what the model proposed, or its failure, into checked proposals. Nothing here is stored."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -20,6 +21,8 @@ from tickets.making.ring_back import RecentTicket, continuing
 from tickets.making.safety_net import SafetyNet, promised
 from tickets.making.types import Types
 from tickets.verification.verifier import Verifier
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,11 @@ class Reader:
         return [Flag(flags.OTHER_TYPE, case.types[opinion.type].name, opinion.type)]
 
     def _opinion(self, types: Types, words: str) -> Opinion:
-        return self.phrases.opinion(words, {slug: each.phrases for slug, each in types.items()})
+        try:
+            return self.phrases.opinion(words, {slug: each.phrases for slug, each in types.items()})
+        except Exception:  # A ticket must not be lost for want of a second opinion.
+            logger.exception("The example phrases could not be compared")
+            return Opinion({}, is_request=False)
 
 
 def _is_request(proposal: Proposal, heard: Heard) -> bool:

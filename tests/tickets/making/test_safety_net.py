@@ -1,11 +1,14 @@
 """Requests that the model does not deliver."""
 
+from dataclasses import replace
+
 import pytest
 
 from telemetry.services import record_turn
 from telemetry.trace import Outcome, TurnTrace
 from tests.support.script import Crash
 from tests.tickets.making.conftest import CERTIFICATE, COMPLAINT, NAME, codes, request
+from tickets.making.phrases import Phrases
 from tickets.models import TicketType
 
 HEATING = "La calefacción lleva días apagada."
@@ -32,6 +35,15 @@ def test_when_the_model_is_no_help_the_callers_own_words_are_kept(office, model,
 def test_with_the_model_down_anything_that_was_not_settled_is_kept(office):
     (ticket,) = office.read("¿Cuándo abre secretaría?", HEATING, "Gracias, adiós.", model=down)
     assert ticket.summary == HEATING
+
+
+def test_with_the_embedder_down_as_well_the_words_are_still_kept(office):
+    def broken(texts):
+        raise RuntimeError
+
+    office.reader = replace(office.reader, phrases=Phrases(broken))
+    (ticket,) = office.read(HEATING, model=down)
+    assert (ticket.summary, ticket.type_id) == (HEATING, "other")
 
 
 def test_with_the_model_down_a_greeting_is_still_no_request(office):
