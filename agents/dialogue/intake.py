@@ -43,6 +43,7 @@ class Intake:
         # Where in the history each ask or reference was sent. The transcript may not show it, and
         # a sentence that is answered three times as it grows must not count three times.
         self._sent: dict[str, set[int]] = defaultdict(set)
+        self._asks_sent: set[str] = set()
         self._waited: set[int] = set()
 
     def last_words(self, conversation: Conversation, reply: str, *, failed: bool) -> str:
@@ -70,7 +71,9 @@ class Intake:
         return " ".join([wording.cannot_answer, *follow_up]) if follow_up else wording.apology
 
     def may_say(self, sentence: str, conversation: Conversation) -> bool:
-        """False for a sentence that gives a reference which the model has made up."""
+        """False for a reference that the model has made up, or a copy of a question of ours."""
+        if sentence in self._asks_sent:  # Small models repeat what they see in the history.
+            return False
         numbers = _REFERENCE.findall(folded(sentence))
         if not numbers:
             return True
@@ -130,6 +133,7 @@ class Intake:
                     continue
             if times < MOST_ASKS:
                 self._sent[kind].add(len(history))
+                self._asks_sent.add(ask)
                 return [ask]
         return []
 

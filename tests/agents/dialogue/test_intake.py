@@ -79,6 +79,12 @@ async def test_with_the_model_down_what_is_said_twice_is_taken_down(phone, scrip
     assert (await phone.ask(said)).reply.endswith(f"{ES.noted} {ES.asks['name']}")
 
 
+async def test_the_model_does_not_get_to_repeat_a_question_of_ours(phone, script):
+    script.answers["Lucía Ferrer."] = [f"Gracias. {ES.asks['name']}"]
+    await phone.ask(REQUEST)
+    assert (await phone.ask("Lucía Ferrer.")).reply == f"Gracias. {ES.asks['phone']}"
+
+
 async def test_an_ask_waits_for_the_models_own_questions_but_not_for_ever(phone, script):
     script.answers[""] = ["¿Qué ha pasado?"]
     replies = [(await phone.ask(words)).reply for words in (REQUEST, "Frío.", "Mucho frío.")]
