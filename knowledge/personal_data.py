@@ -10,6 +10,7 @@ from enum import StrEnum
 
 from django.utils.translation import ngettext
 
+from base.language.identity import control_letter
 from knowledge.blocks import Block, Table
 from knowledge.text import clean_line
 
@@ -31,7 +32,6 @@ _SEVERAL_IN_A_COLUMN = 3
 _HEADER_ROWS = 12
 _MAX_VALUE_CHARS = 30
 
-_DNI_LETTERS = "TRWAGMYFPDXBNJZSQVHLCKE"
 # After a space only a capital counts: a small "y" or "a" is a word.
 _DNI_OR_NIE = re.compile(
     r"(?<![\w.])([XYZxyz][-. ]?\d|\d\d?)[. ]?(\d{3})[. ]?(\d{3})"
@@ -155,7 +155,7 @@ def _compact(text: str) -> str:
 def _id_numbers(text: str) -> Iterator[str]:
     for *digits, joined_letter, spaced_letter in _DNI_OR_NIE.findall(text):
         number = int(_compact("".join(digits)).translate(str.maketrans("XYZ", "012")))
-        if _DNI_LETTERS[number % 23] == (joined_letter or spaced_letter).upper():
+        if control_letter(str(number)) == (joined_letter or spaced_letter).upper():
             yield str(number)
     yield from _MASKED_ID.findall(text)
     for province, number, check in _SOCIAL_SECURITY.findall(text):

@@ -19,7 +19,7 @@ _WORDS_LEFT_BY_A_TOUCH_UP = 0.75
 _EUROS = ("€", "euro", "euros")
 _ABOUT_THE_SUMMARY = {
     *(checks.TITLES.keys() - {checks.CALLED_OFF}),
-    *(flags.NO_EVIDENCE, flags.MODEL_FAILED, flags.MODEL_MISSED, flags.PROMISED),
+    *flags.OWN_WORDS,
 }
 
 

@@ -22,6 +22,9 @@ OTHER_TYPE = "other_type"
 MISSING_FIELD = "missing_field"
 NO_NUMBER = "no_number"
 
+# These say why a summary is in the caller's own words.
+OWN_WORDS = (NO_EVIDENCE, MODEL_FAILED, MODEL_MISSED, PROMISED)
+
 # A short title, and the sentence that a reviewer reads.
 _WORDS: dict[str, tuple[str | Promise, str | Promise]] = {
     NO_EVIDENCE: (

@@ -1,6 +1,5 @@
 """Measure the check, on public data and on the school calls."""
 
-import json
 import random
 import re
 from collections import Counter
@@ -11,6 +10,7 @@ from typing import Any
 
 from base.hub import ModelUnavailable
 from telemetry.trace import Utterance
+from tickets.evaluation.school import read_rows
 from tickets.verification.verifier import Verdict, Verifier
 
 PUBLIC_SETS = ("summedits", "inferes", "diasumfact")
@@ -85,22 +85,20 @@ def _share(outcomes: Sequence[bool]) -> float | None:
 
 
 def _pairs(folder: Path) -> Iterator[Example]:
-    for row in _rows(folder / "pairs.jsonl"):
+    for row in read_rows(folder / "pairs.jsonl"):
         yield Example([Utterance("user", row["premise"])], row["hypothesis"], row["supported"])
 
 
 def _summaries(folder: Path) -> Iterator[Example]:
-    dialogues = {row["id"]: _transcript(row["text"]) for row in _rows(folder / "dialogues.jsonl")}
+    dialogues = {
+        row["id"]: _transcript(row["text"]) for row in read_rows(folder / "dialogues.jsonl")
+    }
     file, key = (
         ("summaries", "summary") if folder.name == "summedits" else ("sentences", "sentence")
     )
-    for row in _rows(folder / f"{file}.jsonl"):
+    for row in read_rows(folder / f"{file}.jsonl"):
         yield Example(dialogues[row["dialogue_id"]], row[key], row["supported"])
 
 
 def _transcript(text: str) -> list[Utterance]:
     return [Utterance(_ROLES.get(who, who), said) for who, said in _TURN.findall(text)]
-
-
-def _rows(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -67,10 +67,13 @@ class Phrases:
         return np.stack([self._vector(text) for text in texts])
 
     def _scaled(self, similarity: float | Vector) -> float:
+        return float((similarity - self._unrelated) / max(1 - self._unrelated, 1e-6))
+
+    @cached_property
+    def _unrelated(self) -> float:
         """Some embedders give unrelated texts a cosine near 0, and others one near 0.8."""
         vectors = self._vectors(_NO_REQUEST)
-        unrelated = (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean()
-        return float((similarity - unrelated) / max(1 - unrelated, 1e-6))
+        return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
 
 def _unit(vector: Vector) -> Vector:

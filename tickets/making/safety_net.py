@@ -37,7 +37,8 @@ class SafetyNet:
             if not heard.topics_of(lines) & heard.topics_of(_cited(result)):
                 self._add(result, self._own_words(lines, CALLBACK, *why))
         if unread and heard.over and (not result or flag.code == flags.MODEL_FAILED):
-            left = [line for line in self._open_lines if line not in _cited(result)]
+            cited = _cited(result)
+            left = [line for line in self._open_lines if line not in cited]
             for _, topic in groupby(left, lambda line: heard.topics[line.position]):
                 self._add(result, self._own_words(list(topic), TicketType.OTHER, flag))
         return self._with_cut_off(result) if heard.over else result

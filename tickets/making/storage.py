@@ -20,10 +20,7 @@ from tickets.making.types import as_request_type
 from tickets.models import Reading, Ticket
 
 # These say how a reading came about. A pass works out the others afresh.
-_LASTING_FLAGS = (
-    *(flags.NO_EVIDENCE, flags.MODEL_FAILED, flags.MODEL_MISSED, flags.PROMISED),
-    flags.SECOND_REQUEST,
-)
+_LASTING_FLAGS = (*flags.OWN_WORDS, flags.SECOND_REQUEST)
 
 
 class Overtaken(Exception):
