@@ -11,9 +11,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import translation
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock
@@ -58,8 +56,9 @@ def positive(text: str) -> int:
 def migrate_if_needed() -> None:
     """`migrate` itself refuses while a server is running: see `centralita.upkeep.apps`."""
     with migration_lock():
-        refuse_newer_database(connection)
-        if pending_migrations(connection):
+        loader = MigrationLoader(connection)
+        _refuse_newer(loader)
+        if _pending(loader):
             call_command("migrate", verbosity=0)
 
 
@@ -69,17 +68,28 @@ def migration_lock() -> BaseFileLock:
 
 
 def pending_migrations(database: BaseDatabaseWrapper) -> int:
-    executor = MigrationExecutor(database)
-    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return _pending(MigrationLoader(database))
 
 
 def unknown_migrations(applied: Iterable[MigrationName]) -> set[MigrationName]:
-    on_disk = MigrationLoader(None).disk_migrations
-    return set(applied).difference(on_disk, *(each.replaces for each in on_disk.values()))
+    return _unknown(MigrationLoader(None), applied)
 
 
 def refuse_newer_database(database: BaseDatabaseWrapper) -> None:
-    if unknown := unknown_migrations(MigrationRecorder(database).applied_migrations()):
+    _refuse_newer(MigrationLoader(database))
+
+
+def _pending(loader: MigrationLoader) -> int:
+    return len(loader.graph.nodes.keys() - loader.applied_migrations.keys())
+
+
+def _unknown(loader: MigrationLoader, applied: Iterable[MigrationName]) -> set[MigrationName]:
+    on_disk = loader.disk_migrations
+    return set(applied).difference(on_disk, *(each.replaces for each in on_disk.values()))
+
+
+def _refuse_newer(loader: MigrationLoader) -> None:
+    if unknown := _unknown(loader, loader.applied_migrations):
         raise CommandError(
             _(
                 "A newer version of Centralita has changed the database (%(migration)s). Install "
