@@ -100,6 +100,15 @@ def is_backup(file: Path) -> bool:
     return head.startswith(b"PK") and file_member(SECRET_KEY).encode() in head
 
 
+def secret_key_in(file: Path) -> bytes | None:
+    """It tells whose backup it is. None if it cannot be read."""
+    try:
+        with ZipFile(file) as archive:
+            return archive.read(file_member(SECRET_KEY))
+    except (*_UNREADABLE, KeyError, OSError):
+        return None
+
+
 @contextmanager
 def opened(file: Path) -> Iterator[tuple[ZipFile, Manifest]]:
     """Reads all of it first, and raises CommandError unless this release can restore it."""

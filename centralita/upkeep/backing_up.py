@@ -60,6 +60,13 @@ def _check_place(file: Path) -> None:
     if file.exists() and not replaceable:
         message = _("%(file)s exists and is not a backup. Choose another name.")
         raise CommandError(message % {"file": file})
+    # As when CENTRALITA_DATA is not set, or `backup` is typed for `restore` on a new machine.
+    if archive.secret_key_in(file) not in (None, settings.SECRET_KEY.encode()):
+        message = _(
+            "%(file)s is a backup of another installation. Check CENTRALITA_DATA, or choose "
+            "another name."
+        )
+        raise CommandError(message % {"file": file})
 
 
 def _write_with_every_upload(database: BaseDatabaseWrapper, stream: IO[bytes]) -> Manifest:

@@ -9,7 +9,7 @@ from io import StringIO
 import pytest
 from django.core.files.base import ContentFile
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from agents.models import Agent
@@ -92,7 +92,7 @@ def test_a_document_deleted_as_it_starts_is_not_left_without_its_file(
 
 
 @on_disk
-def test_it_replaces_only_a_backup_and_only_with_a_whole_one(tmp_path, monkeypatch):
+def test_it_replaces_only_its_own_backup_and_only_with_a_whole_one(tmp_path, monkeypatch, settings):
     (notes := tmp_path / "notes.txt").write_text("Mine")
     for place, reason in [
         (notes, "not a backup"),
@@ -101,17 +101,37 @@ def test_it_replaces_only_a_backup_and_only_with_a_whole_one(tmp_path, monkeypat
     ]:
         with pytest.raises(CommandError, match=reason):
             back_up(connection, place)
-    earlier = shutil.copy(BACKUP, tmp_path)
+    shutil.copy(BACKUP, file := tmp_path / "backup.zip")
+    with pytest.raises(CommandError, match="another installation"):
+        back_up(connection, file)
+    assert file.read_bytes() == BACKUP.read_bytes()
 
+    rewritten(BACKUP, file, {"files/secret-key": settings.SECRET_KEY})
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(1000))
         with pytest.raises(CommandError, match="nearly full"):
-            back_up(connection, file := tmp_path / "backup.zip")
-    assert manifest_of(earlier) == manifest_of(BACKUP)
+            back_up(connection, file)
+    assert manifest_of(file) == manifest_of(BACKUP)
     assert sorted(tmp_path.iterdir()) == [file, notes]
 
     back_up(connection, file)
     assert (rows_of(file, "telemetry_call"), notes.read_text()) == ([], "Mine")
+
+
+@on_disk
+def test_a_database_that_takes_no_writes_is_still_backed_up(tmp_path, monkeypatch):
+    def full(execute, sql, *rest):
+        if sql.startswith("INSERT"):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    add_call("call")
+    monkeypatch.setattr("os.nice", lambda _: 0)
+    with connection.execute_wrapper(full):
+        call_command("backup", file := tmp_path / "backup.zip", stdout=(output := StringIO()))
+
+    assert "Backed up" in output.getvalue()
+    assert len(rows_of(file, "telemetry_call")) == 1
 
 
 def flipped(file):
