@@ -7,10 +7,12 @@ from django.core.management import CommandError
 from django.utils.translation import gettext as _
 
 from agents.addresses import local_server_url, socket_url
+from agents.dialogue.rules.reply import Rule
 from agents.models import Agent
 from agents.retell.simulator.caller import SimulatedCall
 from agents.retell.simulator.script import parse_script
 from telemetry.models import Turn
+from telemetry.trace import Outcome
 
 _QUESTIONS = {"es": "¿Qué se puede estudiar en el centro?", "en": "What can I study there?"}
 _STORED_WITHIN_S = 30
@@ -35,7 +37,7 @@ def make_trial_call() -> str:
         time.sleep(0.1)
     if turn is None:
         raise CommandError(_("The call was answered, but not stored."))
-    if turn.failure or turn.rule == "message":
+    if turn.failure or turn.rule == Rule.MESSAGE or turn.outcome == Outcome.FALLBACK:
         raise CommandError(
             _("The model gave no answer in the call %(id)s.") % {"id": report.call_id}
         )

@@ -13,11 +13,15 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from agents.models import Agent
+from agents.retell.simulator.caller import Exchange, Report, SimulatedCall
 from base.commands import migrate_if_needed
 from base.jobs.heartbeats import STALE_AFTER
 from base.jobs.models import Beat
 from base.jobs.processes import Process
 from centralita.upkeep.servers import refuse_to_migrate_under_one
+from centralita.upkeep.trial_call import make_trial_call
+from telemetry.models import Call, Turn
 from tests.centralita.upkeep.conftest import rows_of
 from tests.support.installation import Installation
 from tests.support.model_server import model_server
@@ -91,6 +95,23 @@ def test_when_the_model_fails_the_way_back_that_it_prints_works(tmp_path, model)
     school.run(*shlex.split(step)[2:])
     assert school.sql("SELECT slug FROM agents_agent") == [("aitana",)]
     assert not school.sql("SELECT 1 FROM telemetry_call")  # The simulated one came later.
+
+
+@pytest.mark.django_db
+def test_an_answer_from_the_fallback_does_not_pass_for_the_models(monkeypatch):
+    async def play(_call, _steps):
+        return Report("trial", exchanges=[Exchange(1, "¿Qué hay?", "Cocina.", complete=True)])
+
+    monkeypatch.setattr(SimulatedCall, "play", play)
+    Agent.objects.create(slug="aitana", name="Aitana")
+    now = timezone.now()
+    call = Call.objects.create(call_id="trial", agent="aitana", started_at=now, last_seen_at=now)
+    Turn.objects.create(call=call, response_id=1, started_at=now, outcome="spoken")
+    assert make_trial_call() == "Aitana: Cocina."
+
+    Turn.objects.update(outcome="fallback")
+    with pytest.raises(CommandError, match="trial"):
+        make_trial_call()
 
 
 def a_server(*, at=None, **about):
