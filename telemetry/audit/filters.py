@@ -34,7 +34,8 @@ class LogFilters(forms.Form):
         key = re.sub(r"(?i)^T-0*", "ticket:", chosen["q"])
         conditions = {
             "q": Q(target__iexact=key) | Q(target__iendswith=f":{key}"),
-            "who": Q(username=chosen["who"]),
+            # An account that was renamed has its earlier entries under the old name.
+            "who": Q(username=chosen["who"]) | Q(user__username=chosen["who"]),
             "did": Q(action__endswith=f".{chosen['did']}"),
             "what": Q(action__startswith=f"{chosen['what']}."),
             "from": since and Q(at__gte=midnight(since)),

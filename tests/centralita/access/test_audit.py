@@ -109,6 +109,14 @@ def test_the_log_is_filtered(signed_in_as, admin_user, query, found):
     assert [link.text for link in BeautifulSoup(page.content, "lxml").select(".row a")] == found
 
 
+def test_a_renamed_user_is_found_with_their_earlier_entries(signed_in_as, admin_user):
+    record("ticket.approved", by=admin_user, target="ticket:12")
+    admin_user.username = "marta"
+    admin_user.save()
+    page = signed_in_as("data_protection").get("/settings/audit/?who=marta")
+    assert [each.target for each in page.context["page"]] == ["ticket:12"]
+
+
 def test_the_export_follows_the_filters_and_holds_no_formula(admin_client):
     record("call.read", by=None, target="call:=1+1")
     record("ticket.read", by=None, target="ticket:1")
