@@ -8,6 +8,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from base.jobs import leases
+from base.jobs.models import Job
 from centralita.privacy.removal import in_progress
 from telemetry.models import Call
 from telemetry.search.index import purge_deleted_words
@@ -27,7 +28,7 @@ def ask_for() -> None:
 
 def compact_if_asked() -> bool:
     """False if it is still to do."""
-    if not leases.due(JOB).exists():
+    if not Job.objects.filter(kind=JOB).exists():
         return True
     if not _is_a_good_time() or (job := leases.claim(JOB)) is None:
         return False

@@ -50,7 +50,7 @@ class RetellDeletion(models.Model):
 class Retention(models.Model):
     """One row at most. Without it, the defaults apply."""
 
-    # {kind of record: days}, for the kinds in `retention.KINDS`.
+    # {kind of record: days}, for the kinds in `retention.PERIODS`.
     days = models.JSONField(default=dict)
     reaches_retell = models.BooleanField(default=True)
     changed_by = models.CharField(max_length=150, blank=True)

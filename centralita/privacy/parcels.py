@@ -122,7 +122,7 @@ def _place(row: Model, new_keys: _NewKeys) -> bool:
             new_keys[model, old_key] = twin.pk
             return True
         row.name = f"{row.name[: LONGEST_NAME - 24]} ({old_key})"
-    # Moving to another database starts the keys again from the highest one in use.
+    # On SQLite, a migration that remakes a table starts its keys again from the highest in use.
     if isinstance(model._meta.pk, models.AutoField) and model._base_manager.filter(pk=old_key):
         row.pk = None
     row.save_base(raw=True, force_insert=True)

@@ -37,6 +37,8 @@ class Backlog:
 def queue(call_ids: Iterable[str], *, erasure: bool) -> None:
     rows = [RetellDeletion(call_id, erasure=erasure) for call_id in sorted(call_ids)]
     RetellDeletion.objects.bulk_create(rows, ignore_conflicts=True)
+    if erasure:  # One that expired first may be waiting, unlisted and liable to be dropped.
+        RetellDeletion.objects.filter(pk__in=[row.pk for row in rows]).update(erasure=True)
 
 
 def backlog() -> Backlog:

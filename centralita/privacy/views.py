@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from agents.account.keys import has_key
 from base.pages import PAGE_SIZE
 from base.staff.models import signed_in_user
 from centralita.privacy import retell_copies, retention, services
@@ -152,7 +153,7 @@ def _ask_to_confirm(
         "shared": theirs.shared_tickets,
         "mixed": theirs.mixed_tickets,
         "numbers": services.numbers_of(person, theirs, held),
-        "has_key": retell_copies.backlog().has_key,
+        "has_key": has_key(),
         "nights": settings.BACKUP_KEEP,
     }
     return render(request, "privacy/confirm.html", context)

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from django.core.management import CommandError, call_command
 
+from telemetry.audit.models import Entry
 from telemetry.models import Call
 from tests.centralita.privacy.school import INIGO, MARTA, asks, rang
 
@@ -40,6 +41,7 @@ def test_find_export_block_unblock_and_erase(transactional_db, api, tmp_path):
 
     with pytest.raises(CommandError, match="call:his for good"):
         privacy("erase", *him, "--likely")
+    assert Entry.objects.latest("pk").action == "person.searched"
     assert privacy("erase", *him, "--likely", "--yes") == [
         {"erased": {"calls": 1, "memories": 1}, "waiting_for_retell": [], "compacted": True}
     ]

@@ -9,6 +9,7 @@ from agents.account.models import Followed
 from agents.account.sweep import fetch_call
 from agents.contacts.models import Contact
 from agents.outbound.models import Attempt, DoNotCall, Lead
+from base.jobs import leases
 from centralita.privacy import compaction, retell_copies, services
 from centralita.privacy.models import RetellDeletion
 from centralita.privacy.person import Person
@@ -223,6 +224,20 @@ def test_sqlite_is_not_compacted_during_a_call(db):
     compaction.ask_for()
 
     assert not compaction.compact_if_asked()
+
+
+def test_a_compaction_that_waits_to_be_tried_again_is_not_called_done(db):
+    compaction.ask_for()
+    leases.release(leases.claim(compaction.JOB), retry_in_s=600)
+
+    assert not compaction.compact_if_asked()
+
+
+def test_a_call_that_expired_and_is_then_erased_waits_at_retell_as_an_erasure(db):
+    retell_copies.queue(["his", "hers"], erasure=False)
+    retell_copies.queue(["his"], erasure=True)
+
+    assert retell_copies.backlog().call_ids == ["his"]
 
 
 def test_erasing_twice_is_refused_and_audited_once(both):

@@ -9,7 +9,6 @@ from base.commands import DatabaseCommand
 from centralita.privacy import compaction, retell_copies, retention, services
 from centralita.privacy.belongings import gather
 from centralita.privacy.export import export
-from centralita.privacy.finding import find
 from centralita.privacy.person import BadQuery, Person
 from centralita.privacy.selection import Kind, Refused, Selection
 
@@ -115,7 +114,8 @@ def _read_choice(options: dict[str, Any]) -> tuple[Person, Selection]:
     if keys := options["record"]:
         return Person.read(phone, name) if phone or name else Person(), Selection.read(keys)
     person = Person.read(phone, name)
-    keys = [found.key for found in find(person).records if options["all"] or found.is_likely]
+    records = services.search(person, by=None).records
+    keys = [found.key for found in records if options["all"] or found.is_likely]
     if not keys:
         raise CommandError(_("Nothing was found."))
     return person, Selection.read(keys)
