@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 MAX_HEADING_CHARS = 120
+TOP_LEVEL = 0  # It ends all headings before it, even if it has no text.
 # Below every real heading: a line that is only bold, and the title of a table.
 BOLD_LINE_LEVEL = 100
 TABLE_TITLE_LEVEL = 200

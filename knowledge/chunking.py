@@ -8,6 +8,7 @@ from itertools import chain, groupby, pairwise
 from knowledge.blocks import (
     MAX_HEADING_CHARS,
     TABLE_TITLE_LEVEL,
+    TOP_LEVEL,
     Block,
     Heading,
     Paragraph,
@@ -72,7 +73,7 @@ def _parts(blocks: Sequence[Block]) -> Iterator[Heading | Paragraph | Rows]:
             yield from lay_out(block)
             yield Heading("", TABLE_TITLE_LEVEL)  # Its titles end with it.
         elif isinstance(block, Heading) and len(block.text) <= MAX_HEADING_CHARS:
-            if text := clean_line(block.text):
+            if (text := clean_line(block.text)) or block.level == TOP_LEVEL:
                 yield Heading(text, block.level)
         elif text := "\n".join(filter(None, map(clean_line, block.text.splitlines()))):
             is_caption = isinstance(following, Table) and could_be_heading(text)
@@ -83,7 +84,7 @@ def _placed(parts: Iterable[Heading | Paragraph | Rows]) -> Iterator[tuple[_Plac
     """Each paragraph and row with what stands above it. A heading over nothing counts as text."""
     trail: list[Heading] = []
     bare = False
-    for part in chain(parts, [Heading("", 0)]):
+    for part in chain(parts, [Heading("", TOP_LEVEL)]):
         headings = tuple(heading.text for heading in trail)
         if isinstance(part, Heading):
             if bare and trail[-1].level >= part.level:

@@ -11,7 +11,7 @@ from knowledge.blocks import BOLD_LINE_LEVEL, Block, Heading, Paragraph, Table, 
 from knowledge.readers.plain import decoded, within_limit
 
 _NOT_CONTENT = (
-    "title, script, style, noscript, template, svg, iframe, nav, select, "
+    "title, script, style, noscript, template, svg, iframe, nav, select, del, s, strike, "
     "[role=navigation], [role=search], [hidden]:not([hidden=until-found])"
 )
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -38,7 +38,7 @@ def read_markdown(data: bytes) -> list[Block]:
     text = within_limit(
         _EMBEDDED_PICTURE.sub("data:image/png;", _FRONT_MATTER.sub("", decoded(data)))
     )
-    return html_blocks(MarkdownIt("commonmark").enable("table").render(text))
+    return html_blocks(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text))
 
 
 def html_blocks(html: str) -> list[Block]:
@@ -70,6 +70,8 @@ class _Walk:
             self._add(Heading(_inline_text(tag), level=int(tag.name[1])))
         elif tag.name == "p" and _is_bold_title(tag):
             self._add(Heading(_inline_text(tag), BOLD_LINE_LEVEL))
+        elif tag.name == "sup" and self._ends_in_digit() and tag.get_text()[:1].isdecimal():
+            self._text.append(f" ({_inline_text(tag)})")  # A note's mark is no part of a price.
         elif tag.name == "pre":
             self._add(Paragraph(tag.get_text()))
         elif tag.name == "table" and not _only_lays_out_the_page(tag):
@@ -86,6 +88,9 @@ class _Walk:
             self._end_paragraph()
         else:
             self._children(tag)
+
+    def _ends_in_digit(self) -> bool:
+        return bool(self._text) and self._text[-1][-1:].isdecimal()
 
     def _continue_lead_in(self) -> None:
         last = self.blocks[-1] if self.blocks else None

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 
-from knowledge.blocks import Block, Heading, Table
+from knowledge.blocks import TOP_LEVEL, Block, Heading, Table
 from knowledge.readers.markup import html_blocks
 
 
@@ -12,7 +12,7 @@ def read_note(data: bytes) -> list[Block]:
     title, *lines = data.decode().replace("\xa0", " ").split("\n")
     # The writer may not know Markdown, so only marks that nobody types by accident count.
     markdown = MarkdownIt("zero", {"breaks": True}).enable(["heading", "newline", "table"])
-    blocks: list[Block] = [Heading(title, level=0)]
+    blocks: list[Block] = [Heading(title, TOP_LEVEL)]
     for has_tabs, group in groupby(lines, lambda line: "\t" in line):
         run = list(group)
         if has_tabs and len(run) > 1:  # Pasted from a spreadsheet.

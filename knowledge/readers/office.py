@@ -8,10 +8,11 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from itertools import zip_longest
 from typing import Any
 
-from knowledge.blocks import Block, Heading, Table
+from knowledge.blocks import TOP_LEVEL, Block, Heading, Table
 from knowledge.limits import MAX_TABLE_CELLS, MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
 from knowledge.problems import Problem, UnreadableFile
 from knowledge.readers.markup import html_blocks
@@ -109,7 +110,7 @@ def read_xlsx(data: bytes) -> list[Block]:
     for sheet in workbook.worksheets:
         if sheet.sheet_state == "visible" and (rows := _sheet_rows(sheet)):
             named = not _DEFAULT_SHEET_NAME.fullmatch(sheet.title)
-            blocks += [Heading(sheet.title if named else "", level=1), Table(rows)]
+            blocks += [Heading(sheet.title if named else "", TOP_LEVEL), Table(rows)]
     return blocks
 
 
@@ -128,7 +129,8 @@ def _sheet_rows(sheet: Any) -> list[list[str]]:
     cells = {
         place: _shown_value(cell.value, cell.number_format)
         for place, cell in sheet._cells.items()
-        if cell.value is not None and cell.data_type != "e"  # An error such as #REF!.
+        # "e" is an error such as #REF!.
+        if cell.value is not None and cell.data_type != "e" and not cell.font.strike
     }
     filled_rows = {row for row, _ in cells}
     columns = sorted({column for _, column in cells})
@@ -162,8 +164,10 @@ def _shown_value(value: object, number_format: str) -> str:
 
 
 def _shown_number(value: float, number_format: str) -> str:
-    # "[$€-C0A]" names a currency, but "[$-C0A]" only a locale, and "_€" only leaves room.
-    pattern = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r'"\1"', re.sub(r"[_*].", "", number_format))
+    # "_€" only leaves room, and an escaped "%" is a sign that multiplies nothing.
+    pattern = re.sub(r"[_*].", "", number_format).replace("\\%", '"%"')
+    # "[$€-C0A]" names a currency, but "[$-C0A]" only a locale.
+    pattern = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r'"\1"', pattern)
     quoted = " ".join(re.findall(r'"([^"]*)"', pattern))
     pattern = re.sub(r'"[^"]*"|\[[^\]]*\]', "", pattern)
     unit = " ".join([*re.findall(r"[€$£%]", pattern), *quoted.split()])
@@ -171,8 +175,9 @@ def _shown_number(value: float, number_format: str) -> str:
         value *= 100
 
     digits = f"{value:.15g}"
-    if decimals := re.search(r"0(?:\.([0#]+))?(?![0#,.])", pattern):
-        digits = re.sub(r"\.0+$", "", f"{value:.{len(decimals[1] or '')}f}")
+    if decimals := re.search(r"[0#](?:\.([0#]+))?(?![0#,.]|.*\?)", pattern):
+        with localcontext(rounding=ROUND_HALF_UP):  # As Excel does. A float would round to even.
+            digits = re.sub(r"\.0+$", "", f"{Decimal(digits):.{len(decimals[1] or '')}f}")
     if re.fullmatch(r"0+", pattern):  # A postcode keeps its leading zero.
         digits = digits.zfill(len(pattern))
     return f"{digits.replace('.', ',')} {unit}".strip()

@@ -45,7 +45,7 @@ def read_text(data: bytes) -> list[Block]:
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1].strip()):
             blocks.append(Heading(first, level=1 if "=" in lines[1] else 2))
             lines = lines[2:]
-        elif first.isupper() and could_be_heading(first) and "\t" not in first:
+        elif first.isupper() and could_be_heading(first) and not re.search("[\t€]", first):
             blocks.append(Heading(first, level=3))
             lines = lines[1:]
         if len(lines) > 1 and all("\t" in line.strip() for line in lines):

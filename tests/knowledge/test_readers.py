@@ -161,6 +161,63 @@ def test_a_workbook_reads_as_it_looks() -> None:
     ]
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (312.5, '#,##0 "€"', "313 €"),
+        (2.675, "0.00", "2,68"),
+        (1.5, "# ?/?", "1,5"),
+        (0.125, "0%", "13 %"),
+        (10, "0\\%", "10 %"),
+        (1000 / 3, "#,###.##\\ €", "333,33 €"),
+    ],
+)
+def test_a_number_is_the_one_that_excel_shows(value: float, number_format: str, shown: str) -> None:
+    workbook = openpyxl.Workbook()
+    workbook.active.cell(1, 1, value).number_format = number_format
+
+    assert passages("a.xlsx", saved(workbook)) == [shown]
+
+
+def test_an_unnamed_sheet_does_not_take_the_name_of_the_one_before() -> None:
+    workbook = openpyxl.Workbook()
+    workbook.active.title = "Madrid"
+    workbook.active.append(["Cocina", 1200])
+    workbook.create_sheet("Hoja2").append(["Cocina", 900])
+
+    assert passages("a.xlsx", saved(workbook)) == ["Madrid\nCocina | 1200", "Cocina | 900"]
+
+
+def test_what_is_struck_out_is_not_read() -> None:
+    document, workbook = docx.Document(), openpyxl.Workbook()
+    paragraph = document.add_paragraph("Cocina ")
+    paragraph.add_run("950 €").font.strike = True
+    paragraph.add_run(" 900 €")
+    workbook.active.append(["Cocina 950 €"])
+    workbook.active.append(["Cocina 900 €"])
+    workbook.active["A1"].font = openpyxl.styles.Font(strike=True)
+    files = {
+        "a.docx": saved(document),
+        "a.xlsx": saved(workbook),
+        "a.html": "Cocina <del>950 €</del> 900 €".encode(),
+        "a.md": "Cocina ~~950 €~~ 900 €".encode(),
+    }
+
+    assert [passages(name, data) for name, data in files.items()] == [["Cocina 900 €"]] * 4
+
+
+def test_a_notes_mark_does_not_join_the_price_before_it() -> None:
+    page = "<p>Cocina: 900<sup>1</sup>, en el 1<sup>er</sup> curso.</p>"
+
+    assert passages("a.html", page.encode()) == ["Cocina: 900 (1), en el 1er curso."]
+
+
+def test_a_price_in_capitals_is_no_heading_for_what_follows() -> None:
+    text = "PRECIOS\n\nCOCINA: 900 €\n\nARTE: 800 €\n\nSe paga en julio."
+
+    assert passages("a.txt", text.encode()) == [text.replace("\n\n", "\n")]
+
+
 def test_a_word_document_keeps_its_headings_and_tables() -> None:
     document = docx.Document()
     document.add_heading("Guía", level=0)
