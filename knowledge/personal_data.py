@@ -48,10 +48,12 @@ _PRIVATE_EMAIL = re.compile(
     r"(?:gmail|hotmail|outlook|yahoo|icloud|live|msn|protonmail|proton|telefonica)\.[a-z]+"
 )
 _MOBILE = re.compile(r"(?<![\w.,])(?:(?:00)?34 ?)?((?:6\d|7[1-4])(?:[- ]?\d){7})(?!\w|[.,]\d)")
+_DOTTED_PHONE = re.compile(r"\d{3}(?:(?:\.\d{3}){2}|(?:\.\d\d){3})")  # Away from names, an amount.
 
 _NAME_COLUMN = re.compile(
     r"(?i).*\b(?:apellidos?|surname|last name|full name|nombre completo)\b.*|nombre|name"
-    r"|(?:nombre del? (?:la )?)?(?:alumn[oa](?:/a)?|estudiante|tutor(?:/a)?|student(?: name)?)"
+    r"|(?:nombre del? (?:la )?)?"
+    r"(?:alumn[oa]s?(?:/as?)?|alumnado|estudiantes?|tutor(?:/a)?|student(?:s| name)?)"
 )
 _COLUMNS = {
     Kind.ID_NUMBERS: re.compile(r"(?i)\b(?:d\.?n\.?i|n\.?i\.?e|nuss|pasaporte|passport)\b"),
@@ -121,7 +123,8 @@ def _in_table(rows: list[list[str]]) -> Iterator[tuple[Kind, int]]:
         for top, column, cell in labels
     )
     if has_names:
-        yield from _too_many(_values(_table_text(rows)), _SEVERAL_BESIDE_NAMES).items()
+        text = _DOTTED_PHONE.sub(lambda phone: _compact(phone[0]), _table_text(rows))
+        yield from _too_many(_values(text), _SEVERAL_BESIDE_NAMES).items()
     for top, column, label in labels:
         for kind, pattern in _COLUMNS.items():
             if pattern.search(label) and (has_names or kind == Kind.ID_NUMBERS):

@@ -57,6 +57,7 @@ def test_bank_accounts_are_found_however_they_are_typed(gap: str) -> None:
         (table("Apellidos y nombre;Cuenta", [iban(1), iban(2)]), {"accounts": 2}),
         (table("Alumno;Pago", ["2100 0418 45 0200051332", "4111 1111 1111 1111"]), {"accounts": 2}),
         (table("Alumno;Pago", ["GB82 WEST 1234 5698 7654 32", iban(1)]), {"accounts": 2}),
+        (table("Alumnos;Móvil", ["600.000.001", "600.00.00.02", "600000003"]), {"mobiles": 3}),
         (table("Nombre;Tel.", ["600 000 001", "+34600000002", "600-00-00-03"]), {"mobiles": 3}),
         (table("A;B", [f"inventado{n}@gmail.com" for n in range(5)]), {"emails": 5}),
         (table("Alumna;Fecha de nacimiento", ["01/02/2008"] * 3), {"birth_dates": 3}),
