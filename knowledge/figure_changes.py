@@ -16,7 +16,7 @@ from knowledge.figures.comparing import Change, changes_between
 from knowledge.figures.holding import Finding, OldFigures, Sieve
 from knowledge.figures.lines import Line, lines_of
 from knowledge.figures.statements import statement_of, words_of
-from knowledge.models import Document, FigureChange, OldFigure, Passage
+from knowledge.models import Document, FigureChange, OldFigure, Passage, Validity
 from knowledge.slots import agent_texts
 
 Cause = FigureChange.Cause
@@ -29,6 +29,7 @@ _MOST_FROM_DOCUMENTS = 200
 class Review:
     figures: OldFigures = field(default_factory=lambda: OldFigures([], []))
     places: Sequence[OldFigure] = ()  # All but the approved answers.
+    is_ahead: bool = False  # Of a document whose first day is still to come.
 
     def record(self, document: Document, cause: Cause, *, by: str = "") -> None:
         """Suspend the answers. They are read here, so that one saved a moment ago is not missed."""
@@ -52,18 +53,23 @@ class Review:
 
     def _in_answers(self) -> Iterator[OldFigure]:
         for answer in ApprovedAnswer.objects.select_for_update().order_by("pk"):
+            if self.is_ahead and not answer.is_scheduled:
+                continue
             for finding in self.figures.found_in(_spoken(answer), words_of(answer.questions)):
                 yield _place(finding, answer=answer)
 
 
 def review_change(document: Document, old: Sequence[str], new: Sequence[str]) -> Review:
-    """Of the passages that it serves. What a document out of its dates says misleads nobody."""
-    if not document.is_in_use:
+    """Of the passages that it serves. Before its first day, only scheduled answers rest on it."""
+    is_ahead = document.validity == Validity.FUTURE
+    if not (document.is_in_use or is_ahead):
         return Review()
     new_lines = lines_of(new, title=document.name)
     changes = changes_between(lines_of(old, title=document.name), new_lines)
     if not (figures := OldFigures(changes, new_lines)):
         return Review()
+    if is_ahead:
+        return Review(figures, is_ahead=True)
     in_documents = chain(
         (_place(finding, document=document) for finding in figures.left_standing()),
         (

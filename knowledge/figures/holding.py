@@ -139,14 +139,10 @@ class OldFigures:
             other = telling(statement.subject(figure))
             if not change.new and (changed <= other or figure.sort in CONTACTS):
                 return False  # It has only moved.
-            for words in (subject, context):
-                if words & (changed - other):
-                    break
-                if words & (other - changed):
-                    return False
-            else:
-                if self._withdrawn:
-                    return False
+            if (subject | context) & (changed - other):
+                continue
+            if self._withdrawn or (subject | context) & (other - changed):
+                return False
         return True
 
 

@@ -24,7 +24,12 @@ _WEB = re.compile(
 )
 _SPOKEN_DOT = re.compile(rf"(?i) (?:punto|dot) (?=(?:{_DOMAINS})(?:[.,;]|$))")
 _BARE_NUMBER = re.compile(r"\d{1,3}(?:[.,]\d{3})?(?:[.,]\d\d?)?|\d{4,6}(?:[.,]\d\d?)?")
-_YEAR = re.compile(r"19\d\d|20[0-3]\d")
+_YEAR = re.compile(r"20[23]\d")  # No earlier ones: 1950 and 2000 are as often a fee.
+_THOUSANDS_OF_HOURS = re.compile(r"(?<=\d)[.,](?=\d{3} ?(?:h|horas|hours)\b)")
+_DOTTED_TIMES = re.compile(
+    r"(?<![\d.,])([012]?\d)\.([0-5][05])( ?h?(?: a | to | ?- ?))([012]?\d)\.([0-5][05])\b"
+    r"(?! ?(?:€|%|eur))"
+)
 _MONEY = re.compile(
     r"€|\b(?:eur|euros|precios?|pvp|importes?|costes?|cuotas?|mensualidad(?:es)?|matriculas?"
     r"|tarifas?|tasas?|fianza|prices?|fees?|costs?|amount|tuition|deposit)\b"
@@ -132,6 +137,7 @@ def _read(text: str, language: str) -> tuple[list[Figure], Words, Words]:
     """The figures, the other words, and the courses among those."""
     if "arroba" not in text:
         text = _SPOKEN_DOT.sub(".", text)
+    text = _DOTTED_TIMES.sub(r"\1:\2\3\4:\5", _THOUSANDS_OF_HOURS.sub("", text))
     figures = [_web_address(found[0]) for found in _WEB.finditer(text)]
     reading = read_values(_WEB.sub(",", text), language)
     plain, start = reading.speech.plain, 0
@@ -182,7 +188,7 @@ def _bare_number(value: Value, speech: Speech) -> Iterator[Figure]:
     unit = re.match(r" ([a-z]{3,}s)\b", speech.paused[value.end :])
     if unit and not unit[1].startswith(("mensuales", "anuales")):
         shown = speech.accented[value.start : value.end + unit.end()]
-        yield Figure(Sort.NUMBER, (value.key, unit[1]), shown)
+        yield Figure(Sort.NUMBER, (value.key, _INSTALMENTS.sub("plazos", unit[1])), shown)
     after_price = _MONEY.search(" ".join(speech.before(value.start).split()[-3:]))
     if (value.figure or 0) >= (10 if after_price else _LEAST_BARE_AMOUNT):
         yield Figure(Sort.AMOUNT, value.key, value.shown)

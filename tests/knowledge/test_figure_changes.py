@@ -141,3 +141,15 @@ def test_a_last_day_in_the_past_suspends_at_once_and_only_once(admin_client, fee
         post(admin_client, fees, "place/", valid_until="2020-01-01")
 
     assert (len(suspended()), FigureChange.objects.get().cause) == (1, "expired")
+
+
+def test_a_change_to_next_years_fees_suspends_the_answers_that_wait_for_them(admin_client, fees):
+    first_day = timezone.localdate() + timedelta(days=30)
+    Document.objects.update(valid_from=first_day)
+    answer("Cocina costará 1.200 €.")
+    ApprovedAnswer.objects.update(valid_from=first_day)
+    answer("Cocina cuesta 1.200 €.")
+
+    replace(admin_client, fees, fee_table("1300"))
+
+    assert suspended() == ["Cocina costará 1.200 €."]

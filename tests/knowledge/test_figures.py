@@ -38,6 +38,10 @@ def is_outdated(text, old, new, questions=""):
         ("Caso: Hermanos; Descuento: {}", "10", "12", "Un 10 %."),
         ("Precios\nCurso: Cocina; Tarde: {}", "90", "95", "Son noventa euros."),
         ("Uniforme | Azul\nFianza | {}", "90", "95", "Son noventa euros."),
+        ("Precios\nCurso: Cocina; Tarde: {}", "1950", "2000", "Son 1.950 €."),
+        ("Cocina dura {} horas.", "2000", "1400", "Cocina dura 2.000 horas."),
+        ("Abrimos de {} a 14.30 h.", "8.30", "9.00", "Abrimos a las 8:30."),
+        ("Se paga en {} cuotas.", "10", "9", "Puede pagar en diez plazos."),
         ("Curso | Cuota\nCocina | {}", "90", "95", "Son noventa euros."),
     ],
 )
@@ -91,6 +95,7 @@ def test_a_removed_row_is_not_paired_with_an_added_one():
         ("Cocina y Enfermería por la tarde cuestan 1.200 €.", "", True),
         ("Cocina cuesta 1.300 €. Enfermería cuesta 1.200 €.", "", False),
         ("Son 1.200 €.", "¿Cuánto cuesta Cocina?", True),
+        ("Son 1.200 €, y hay tutorías por la tarde.", "¿Cuánto cuesta Cocina?", True),
         ("Son 1.200 €.", "¿Cuánto cuesta Enfermería?", False),
         ("Son 1.200 €.", "¿Cuánto cuesta?", True),
         ("Cocina tiene 1.200 horas y 1.200 alumnos.", "", False),
