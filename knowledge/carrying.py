@@ -34,11 +34,14 @@ def placed(corrections: Iterable[Correction], texts: Sequence[str]) -> dict[int,
 
 
 def is_fulfilled(correction: Correction, texts: Sequence[str]) -> bool:
-    """Whether the same edit has been made in the file itself."""
-    lines = {line for text in texts for line in text.splitlines()}
+    """Whether the same edit has been made in the file itself, and under the same heading."""
     before, after = set(correction.original.splitlines()), set(correction.wanted_text.splitlines())
-    is_rewording = not correction.disabled and bool(after - before)
-    return is_rewording and after - before <= lines and lines.isdisjoint(before - after)
+    if correction.disabled or after <= before:
+        return False
+    passages = [set(text.splitlines()) for text in texts]
+    heading = correction.wanted_text.partition("\n")[0]
+    under_it = {line for lines in passages if heading in lines for line in lines}
+    return after - before <= under_it and all(map((before - after).isdisjoint, passages))
 
 
 def likeliest_passages(correction: Correction, count: int = 3) -> list[Passage]:

@@ -134,6 +134,14 @@ def test_a_correction_that_the_new_file_has_itself_needs_no_decision(admin_clien
     assert UNDECIDED not in replace(admin_client, guide, TEXT.replace("martes", "lunes"))
 
 
+def test_the_corrected_line_under_another_heading_does_not_settle_it(admin_client):
+    text = "# Cocina\nPrecio: {} €\n# Arte\nPrecio: 950 €"
+    document = ingested(text.format(900))
+    correct(admin_client, document, "900", "950")
+
+    assert UNDECIDED in replace(admin_client, document, text.format(925))
+
+
 def test_corrections_made_while_a_version_is_embedded_are_kept(guide, embedder, monkeypatch):
     (hours, prices), embed = guide.passages.all(), embedder.embed_passages
 
