@@ -12,6 +12,7 @@ from knowledge.answers.forms import AnswerForm
 from knowledge.answers.models import ApprovedAnswer, UnansweredQuestion
 from knowledge.answers.review import review
 from knowledge.answers.summary import latest, phrasings_of_group
+from knowledge.answers.words.lexicon import LANGUAGES
 from knowledge.models import DEFAULT_COLLECTION
 from knowledge.slots import agent_texts
 
@@ -93,10 +94,11 @@ def _saved(request: HttpRequest, form: AnswerForm, answer: ApprovedAnswer) -> Ht
 def _suggested(request: HttpRequest) -> dict[str, Any]:
     """From a group of unanswered questions, or from a question that was tried."""
     if not ((asked := _latest_of_group(request)) and asked.group_id):
+        language = parameter(request, "language")
         return {
             "questions": parameter(request, "question"),
             "collection": parameter(request, "collection") or DEFAULT_COLLECTION,
-            "language": parameter(request, "language") or "es",
+            "language": language if language in LANGUAGES else "es",
         }
     # In a collection that the agent who was asked reads.
     read = [each.collections for each in agent_texts() if each.name == asked.call.agent_name]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from base.language.questions import rough_sentences
-from base.language.values.reading import read_values
+from base.language.values.reading import Sort, Value, read_values
 from knowledge.answers.words.lexicon import Lexicon, lexicon
 from knowledge.answers.words.names import without_introductions
 
@@ -24,6 +24,7 @@ _LIGHT = frozenset({"DO", "PROVIDE", "ALLOW", "USE", "WANT", "REMAIN", "NOW"})
 _TAG = re.compile(r"(?:,\s*¿?|\s*¿)(?:no|verdad|right)\s*\?", re.IGNORECASE)
 _STRESSED_OPENING = re.compile(r"(?:^|[,¿] ?)(?:y )?(?:cuánt[oa]s?|cuándo|dónde|cuál|cómo|a qué)\b")
 _LINKS = re.compile(r"^(?:[ ,]|(?:y|si|pero|ya(?=,)|and|but)\b)*")
+_EVENING = re.compile(r"19|2[0-3]|(?:[7-9]|1[01])\b.*p ?m$")
 _WORD = re.compile(r"[^ ,]+")
 
 
@@ -90,8 +91,14 @@ def _with_values_as_terms(sentence: str, language: str) -> str:
     text = reading.speech.paused
     for value in reversed(reading.values):
         term = re.sub("[ ,]", "_", f"{value.sort}={value.key}{value.year}")
+        term += "pm" if _is_evening(value) else ""
         text = text[: value.start] + term + text[value.end :]
     return text
+
+
+def _is_evening(value: Value) -> bool:
+    """Times are read on a clock of twelve hours, but a school is open at both 8:00 and 20:00."""
+    return value.sort == Sort.TIME and _EVENING.match(value.shown) is not None
 
 
 def _terms(text: str, words: Lexicon) -> tuple[set[str], set[str], set[str]]:

@@ -28,6 +28,17 @@ def test_a_match_needs_no_database_or_embedder(book, approve, search, django_ass
     assert search.embedded == []
 
 
+def test_the_same_hour_of_the_evening_is_another_number(book, approve):
+    approve("¿Abren a las 8:00?")
+    approve("Are you open at 8 am?", language="en")
+    book.refresh()
+
+    assert said(book, "¿Abren a las ocho?") == "Sí."
+    assert said(book, "¿Abren a las 20:00?") is None
+    assert said(book, "are you open at 8 am", language="en") == "Sí."
+    assert said(book, "Are you open at 8 pm?", language="en") is None
+
+
 def test_only_the_agents_language_and_collections_count(book, approve):
     approve(collection="sales")
     book.refresh()

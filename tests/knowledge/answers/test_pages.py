@@ -44,6 +44,12 @@ def test_bad_input_is_explained(admin_client, change, error):
     assert not ApprovedAnswer.objects.exists()
 
 
+def test_a_link_with_an_unknown_language_opens_in_spanish(admin_client):
+    page = admin_client.get(WRITE, {"question": "¿Abren el 12 de mayo?", "language": "xx"})
+
+    assert page.context["form"].initial["language"] == "es"
+
+
 def test_the_preview_shows_the_speech_and_warns(admin_client, approve):
     other = approve("¿Tiene piscina el centro?")
     typed = FORM | {"text": "**No** hay 😀. Lo siento.", "questions": "¿Hay piscina?\n¿Cuánto es?"}
