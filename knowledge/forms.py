@@ -11,9 +11,9 @@ from knowledge.problems import Refused
 from knowledge.writing import Draft
 
 
-def _day(label: Any) -> forms.DateField:
+def day_field(label: Any, help_text: Any = "") -> forms.DateField:
     widget = forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d")
-    return forms.DateField(label=label, required=False, widget=widget)
+    return forms.DateField(label=label, help_text=help_text, required=False, widget=widget)
 
 
 class PlacementForm(forms.Form):
@@ -24,8 +24,8 @@ class PlacementForm(forms.Form):
         choices=lambda: [(name, name) for name in collection_names()],
         error_messages={"invalid_choice": _("That collection has been deleted. Choose another.")},
     )
-    valid_from = _day(_("Valid from"))
-    valid_until = _day(_("Valid until"))
+    valid_from = day_field(_("Valid from"))
+    valid_until = day_field(_("Valid until"))
 
     def clean(self) -> None:
         try:
@@ -69,17 +69,17 @@ class DraftForm(forms.Form):
             del self.fields["title"]
 
     def clean_title(self) -> str:
-        return _with_words(self.cleaned_data["title"])
+        return with_words(self.cleaned_data["title"])
 
     def clean_text(self) -> str:
-        return _with_words(self.cleaned_data["text"])
+        return with_words(self.cleaned_data["text"])
 
     @property
     def draft(self) -> Draft:
         return Draft(self.cleaned_data["text"], self.cleaned_data.get("title", ""))
 
 
-def _with_words(text: str) -> str:
+def with_words(text: str) -> str:
     if not any(map(str.isalnum, text)):
         raise forms.ValidationError(_("Write at least one word."))
     return text

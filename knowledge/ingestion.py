@@ -16,7 +16,7 @@ from knowledge.capped_reading import read_file
 from knowledge.chunking import cut_passages
 from knowledge.embedding import current_embedder
 from knowledge.figure_changes import note_expiry
-from knowledge.jobs import CORRECTION, EXPIRY, JOB_KIND
+from knowledge.jobs import CORRECTION, EXPIRY
 from knowledge.limits import MAX_PASSAGES
 from knowledge.models import Correction, Document
 from knowledge.personal_data import find_personal_data
@@ -24,8 +24,6 @@ from knowledge.problems import Problem, UnreadableFile
 from knowledge.progress import Progress, Superseded
 from knowledge.publishing import publish_correction, publish_version
 from knowledge.stages import Stage
-
-__all__ = ["JOB_KIND", "MAX_ATTEMPTS", "UNFINISHED", "run_job"]
 
 logger = logging.getLogger(__name__)
 

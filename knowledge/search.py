@@ -14,12 +14,12 @@ from knowledge.embedding import (
     stored_embedder_name,
 )
 from knowledge.index.interface import IndexUnavailable
-from knowledge.retrieval.finder import MAX_QUERY_CHARS, Finder
+from knowledge.retrieval.finder import Finder
 from knowledge.retrieval.mirror import Mirror
 from knowledge.retrieval.ranking import Hit, SearchResult
 from knowledge.retrieval.takeover import Reembedding, Takeover
 
-__all__ = ["MAX_QUERY_CHARS", "Hit", "IndexUnavailable", "KnowledgeSearch", "SearchResult"]
+__all__ = ["Hit", "IndexUnavailable", "KnowledgeSearch", "SearchResult"]
 
 logger = logging.getLogger(__name__)
 

@@ -12,35 +12,18 @@ from base.jobs import leases
 from base.jobs.models import Job
 from knowledge.duplicates import rivals
 from knowledge.figure_changes import Cause, Review, review_withdrawal
-from knowledge.file_types import ACCEPTED_SUFFIXES, suffix_of
+from knowledge.file_types import suffix_of
 from knowledge.files import accepted_name, remove_after_commit, remove_unused, stored_copy
-from knowledge.ingestion import JOB_KIND, UNFINISHED, run_job
-from knowledge.jobs import forget_expiry
-from knowledge.limits import MAX_FILE_BYTES
+from knowledge.ingestion import UNFINISHED, run_job
+from knowledge.jobs import JOB_KIND, forget_expiry
 from knowledge.models import DEFAULT_COLLECTION, Collection, Document
 from knowledge.placing import Placement, check_dates, collection_name
-from knowledge.problems import Refused as UploadRefused
-from knowledge.queueing import nudge_worker, queue
+from knowledge.queueing import nudge_worker as nudge_worker
+from knowledge.queueing import queue
 from knowledge.versions import mend
 
 if TYPE_CHECKING:
     from django.core.files import File
-
-__all__ = [
-    "ACCEPTED_SUFFIXES",
-    "DEFAULT_COLLECTION",
-    "MAX_FILE_BYTES",
-    "Added",
-    "UploadRefused",
-    "add_document",
-    "confirm_document",
-    "delete_document",
-    "ingest_now",
-    "nudge_worker",
-    "retry_document",
-    "store_document",
-    "upload_document",
-]
 
 _POLL_S = 0.2
 

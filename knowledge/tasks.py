@@ -1,7 +1,8 @@
 from celery import shared_task
 
 from base.jobs import leases
-from knowledge.ingestion import JOB_KIND, run_job
+from knowledge.ingestion import run_job
+from knowledge.jobs import JOB_KIND
 
 
 @shared_task  # type: ignore[untyped-decorator]

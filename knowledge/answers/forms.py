@@ -8,18 +8,11 @@ from base.language.sentences import split_sentences
 from knowledge.answers.matching import MAX_QUESTION_CHARS
 from knowledge.answers.services import Draft
 from knowledge.answers.words.gist import gist_of
+from knowledge.forms import day_field, with_words
 from knowledge.models import DEFAULT_COLLECTION, Collection
+from knowledge.placing import collection_names
 from knowledge.slots import AgentText
 from knowledge.text import clean_line
-
-
-def _date_field(label: Any, help_text: Any) -> forms.DateField:
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    return forms.DateField(label=label, help_text=help_text, required=False, widget=widget)
-
-
-def _collection_names() -> list[str]:
-    return list(Collection.objects.values_list("name", flat=True))
 
 
 class AnswerForm(forms.Form):
@@ -32,10 +25,12 @@ class AnswerForm(forms.Form):
     text = forms.CharField(
         label=_("What the agent says"), max_length=1000, widget=forms.Textarea({"rows": 5})
     )
-    collection = forms.ChoiceField(label=_("Collection"))
+    collection = forms.ChoiceField(
+        label=_("Collection"), choices=lambda: [(name, name) for name in collection_names()]
+    )
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
-    valid_from = _date_field(_("First day"), _("Leave it empty to start now."))
-    valid_until = _date_field(_("Last day"), _("Leave it empty if it does not expire."))
+    valid_from = day_field(_("First day"), _("Leave it empty to start now."))
+    valid_until = day_field(_("Last day"), _("Leave it empty if it does not expire."))
     based_on = forms.CharField(required=False, widget=forms.HiddenInput)
     group = forms.IntegerField(
         required=False, min_value=1, max_value=2**62, widget=forms.HiddenInput
@@ -43,10 +38,6 @@ class AnswerForm(forms.Form):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        collection = self.fields["collection"]
-        assert isinstance(collection, forms.ChoiceField)
-        names = sorted({DEFAULT_COLLECTION, *_collection_names()})
-        collection.choices = [(name, name) for name in names]
         for name in ("questions", "text"):  # The browser would cut a paste short, and say nothing.
             del self.fields[name].widget.attrs["maxlength"]
 
@@ -107,17 +98,15 @@ class TryForm(forms.Form):
         self.agents = {f"agent:{agent.url}": agent for agent in agents}
         asking = self.fields["asking"]
         assert isinstance(asking, forms.ChoiceField)
+        names = Collection.objects.values_list("name", flat=True)
         groups = [
             (_("Agents"), [(key, agent.name) for key, agent in self.agents.items()]),
-            (_("Collections"), [(f"collection:{name}", name) for name in _collection_names()]),
+            (_("Collections"), [(f"collection:{name}", name) for name in names]),
         ]
         asking.choices = [("", _("All collections")), *(group for group in groups if group[1])]
 
     def clean_question(self) -> str:
-        question = clean_line(self.cleaned_data["question"])
-        if not any(map(str.isalnum, question)):
-            raise forms.ValidationError(_("Write at least one word."))
-        return question
+        return with_words(clean_line(self.cleaned_data["question"]))
 
     @property
     def agent(self) -> AgentText | None:

@@ -32,7 +32,6 @@ class Finder:
         query: str,
         *,
         limit: int = 3,
-        collection: str | None = None,
         collections: Sequence[str] = (),
         earlier: Sequence[str] = (),
     ) -> SearchResult:
@@ -42,7 +41,6 @@ class Finder:
             question,
             embed([question])[0],
             limit=limit,
-            collection=collection,
             collections=collections,
             embedder_name=embed.embedder.name,
         )
@@ -66,18 +64,14 @@ class Finder:
         vector: Vector | None,
         *,
         limit: int = 3,
-        collection: str | None = None,
         collections: Sequence[str] = (),
-        earlier: Sequence[str] = (),
         embedder_name: str | None = None,
     ) -> SearchResult:
-        """The quick half. The best vector is that of `complete(query, earlier)`.
+        """The quick half, for a question that `complete` gave and its vector.
 
         Keywords answer alone without one, or if its embedder has been replaced meanwhile.
         """
-        question = self.complete(query, earlier)
-        within = [*collections, *([] if collection is None else [collection])]
-        shelf = None
+        question, shelf = _usable_part(query), None
         while limit > 0 and any(map(str.isalnum, question)) and shelf is not self._shelf:
             shelf = self._shelf  # If it turns out to be closed, another may have replaced it.
             if vector is not None and (
@@ -85,7 +79,7 @@ class Finder:
                 or len(vector) != shelf.embedder.dimensions
             ):
                 vector = None
-            if found := shelf.candidates(question, vector, limit, within):
+            if found := shelf.candidates(question, vector, limit, collections):
                 return ranked(question, found, limit)
         return SearchResult(answerable=False, passages=[], question=question)
 

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from base.pages import parameter, render_list
 from knowledge import duplicates, services
+from knowledge.file_types import ACCEPTED_SUFFIXES
 from knowledge.forms import PlacementForm
 from knowledge.ingestion import UNFINISHED
-from knowledge.limits import MAX_FILE_MB, MAX_PDF_PAGES
+from knowledge.limits import MAX_FILE_BYTES, MAX_FILE_MB, MAX_PDF_PAGES
 from knowledge.models import Correction, Document, FigureChange, Validity
 from knowledge.placing import agents_using, collection_names, place_document
 from knowledge.problems import Problem, Refused
@@ -20,8 +21,8 @@ from knowledge.slots import agent_texts
 
 _RECENT_VERSIONS = 4
 _FILE_INPUT = {
-    "accepted": ",".join(sorted(services.ACCEPTED_SUFFIXES)),
-    "max_bytes": services.MAX_FILE_BYTES,
+    "accepted": ",".join(sorted(ACCEPTED_SUFFIXES)),
+    "max_bytes": MAX_FILE_BYTES,
     "max_megabytes": MAX_FILE_MB,
     "max_pages": MAX_PDF_PAGES,
 }

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from base.jobs import leases
 from base.jobs.models import Job
-from knowledge.ingestion import JOB_KIND
+from knowledge.jobs import JOB_KIND
 from knowledge.models import Document
 from knowledge.tasks import ingest_due_documents
 from tests.knowledge.samples import CLASS_LIST, GUIDE, ingested, queued

@@ -53,7 +53,7 @@ def test_a_collection_limits_the_search(search: KnowledgeSearch) -> None:
     ingested("El curso de cocina cuesta 900 €.", "oferta.txt", "ventas")
     search.refresh()
 
-    hits = search.search("precio de enfermería", collection="ventas").passages
+    hits = search.search("precio de enfermería", collections=["ventas"]).passages
 
     assert [hit.document for hit in hits] == ["oferta.txt"]
 

@@ -148,8 +148,8 @@ def test_a_moved_and_renamed_document_is_followed(either_index, publish, open_se
     Document.objects.update(collection=Collection.objects.create(name="ventas"), name="tasas.txt")
     search.refresh()
 
-    assert prices(search, collection="general") == set()
-    assert search.search(QUESTION, collection="ventas").passages[0].document == "tasas.txt"
+    assert prices(search, collections=["general"]) == set()
+    assert search.search(QUESTION, collections=["ventas"]).passages[0].document == "tasas.txt"
 
 
 def test_next_years_fees_take_over_at_midnight(publish, open_search, monkeypatch):
@@ -258,7 +258,7 @@ def test_changes_still_arrive_while_the_server_is_down(server, publish, open_sea
         change(document, text="Cocina cuesta 950 €.")
         search.refresh()
         assert (prices(search), search.keywords_only) == ({"950"}, True)
-        assert prices(search, collection="otra") == set()
+        assert prices(search, collections=["otra"]) == set()
 
     search.refresh()
     assert (prices(search), search.keywords_only) == ({"950"}, False)

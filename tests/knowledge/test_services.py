@@ -5,16 +5,10 @@ from django.core.files.base import ContentFile
 
 from base.jobs.models import Job
 from knowledge.export import passage_records
+from knowledge.limits import MAX_FILE_BYTES
 from knowledge.models import Collection, Document, Passage
-from knowledge.problems import Problem
-from knowledge.services import (
-    MAX_FILE_BYTES,
-    UploadRefused,
-    add_document,
-    delete_document,
-    ingest_now,
-    retry_document,
-)
+from knowledge.problems import Problem, Refused
+from knowledge.services import add_document, delete_document, ingest_now, retry_document
 from tests.knowledge.samples import GUIDE, ingested, queued
 
 pytestmark = pytest.mark.django_db
@@ -45,7 +39,7 @@ def test_a_document_goes_from_queued_to_ready(embedder) -> None:
     ],
 )
 def test_a_refused_upload_leaves_nothing(name: str, size: int, reason: str, uploads: Path) -> None:
-    with pytest.raises(UploadRefused, match=reason):
+    with pytest.raises(Refused, match=reason):
         add_document(name, ContentFile(b"x" * size))
 
     assert not Collection.objects.exists()
@@ -54,7 +48,7 @@ def test_a_refused_upload_leaves_nothing(name: str, size: int, reason: str, uplo
 
 @pytest.mark.parametrize("collection", [" ", "x" * 101])
 def test_a_collection_needs_a_usable_name(collection: str) -> None:
-    with pytest.raises(UploadRefused, match="collection needs a name"):
+    with pytest.raises(Refused, match="collection needs a name"):
         queued(collection=collection)
 
 

@@ -9,10 +9,12 @@ from django.utils import timezone
 from base.jobs import leases
 from base.jobs.models import Job
 from centralita.celery import app
-from knowledge.ingestion import JOB_KIND, MAX_ATTEMPTS, run_job
+from knowledge.ingestion import MAX_ATTEMPTS, run_job
+from knowledge.jobs import JOB_KIND
 from knowledge.models import Document, Passage
 from knowledge.problems import Problem
-from knowledge.services import delete_document, ingest_now, nudge_worker, retry_document
+from knowledge.queueing import nudge_worker
+from knowledge.services import delete_document, ingest_now, retry_document
 from knowledge.tasks import ingest_due_documents
 from tests.knowledge.samples import ingested, queued
 

@@ -16,7 +16,8 @@ from knowledge.files import accepted_name, checksum_of
 from knowledge.limits import MAX_FILE_BYTES
 from knowledge.models import DEFAULT_COLLECTION, Document, Validity
 from knowledge.placing import collection_name
-from knowledge.services import UploadRefused, add_document, confirm_document, ingest_now
+from knowledge.problems import Refused
+from knowledge.services import add_document, confirm_document, ingest_now
 from knowledge.versions import replace_file
 
 # What Windows and Office leave in folders.
@@ -108,7 +109,7 @@ def _ingest_file(path: Path, run: Run) -> Outcome:
         if run.allow_personal_data:
             confirm_document(document, by=_AUTHOR)
         ingest_now(document)
-    except UploadRefused as refusal:
+    except Refused as refusal:
         return _failure(path, str(refusal))
     except Document.DoesNotExist:
         return _failure(path, _("Someone deleted this document while it was being read."))

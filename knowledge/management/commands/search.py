@@ -34,12 +34,13 @@ class Command(DatabaseCommand):
                     "names": ", ".join(map(str, Collection.objects.all())) or "-",
                 }
             )
+        within = [] if collection is None else [collection]
         try:
             with closing(KnowledgeSearch.open()) as knowledge:
                 for line in sys.stdin.buffer:
                     query = decode_text(line).strip()
                     knowledge.refresh(reembed=False)
-                    result = knowledge.search(query, limit=limit, collection=collection)
+                    result = knowledge.search(query, limit=limit, collections=within)
                     if options["json"]:
                         self.write_json(
                             {
