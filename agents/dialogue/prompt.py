@@ -151,7 +151,7 @@ class PromptBuilder:
     def _words_to_keep(
         self, conversation: Conversation, history: Sequence[Spoken], cut: int
     ) -> list[str]:
-        """The opening problem and the latest corrections, word for word.
+        """The reason for calling and the latest corrections, word for word.
 
         Only the part that was cut is read, so that later words cannot change the prefix.
         """

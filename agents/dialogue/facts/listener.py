@@ -10,6 +10,7 @@ from agents.dialogue.facts.documents import with_ending
 from agents.dialogue.facts.ledger import SEVERAL, Entry, Ledger, comparable
 from agents.dialogue.facts.people import PEOPLE, People
 from agents.dialogue.facts.read_back import READ_BACK
+from agents.dialogue.facts.requests import enquires, raises_matter
 from agents.dialogue.facts.spelling import Spelling
 from base.language.phones import starts_phone, whole_phone
 from base.language.values.figures import on_day
@@ -54,14 +55,19 @@ class Listener:
         self.people.settle(words, self._answering, position)
         if words.corrects and all(entry.corrected_at != position for entry in self.ledger.all()):
             self.ledger.other_corrections.append(position)
-        only_a_value = spelled or answers
-        if words.states_problem and not only_a_value and not self.ledger.entries[Kind.PROBLEM]:
-            self.ledger.add(Kind.PROBLEM, content.strip(), position)
+        if words.states_problem and not (spelled or answers):
+            self._take_reason(content.strip())
         self._answered = True
 
     @property
     def _answering(self) -> AgentWords | None:
         return None if self._answered else self._agent
+
+    def _take_reason(self, said: str) -> None:
+        """The first, except that a question gives way to a complaint or a request."""
+        held = self.ledger.latest(Kind.PROBLEM)
+        if held is None or (enquires(held.value) and raises_matter(said)):
+            self.ledger.entries[Kind.PROBLEM] = [Entry(Kind.PROBLEM, said, self._position)]
 
     def _settle_read_back(self, words: CallerWords) -> None:
         checks = self._agent.checks

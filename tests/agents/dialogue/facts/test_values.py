@@ -149,3 +149,21 @@ def test_an_opening_is_not_the_problem(hear, opening):
 )
 def test_a_short_reason_is_the_problem(hear, said):
     assert Kind.PROBLEM in [fact.kind for fact in hear(said).items]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "reason"),
+    [
+        ("¿Cuánto cuesta el ciclo?", "Quiero poner una reclamación por el comedor.", 1),
+        ("¿Cuánto cuesta el ciclo?", "Pues la calefacción del aula no funciona.", 1),
+        ("Quería información de cocina.", "Necesito un certificado de notas.", 1),
+        ("¿Cuánto cuesta el ciclo?", "¿Y cuándo empiezan las clases?", 0),
+        ("¿Cuánto cuesta el ciclo?", "Me han dicho que es caro, todavía no lo sé.", 0),
+        ("¿Cuánto cuesta el ciclo?", "Prefiero que me llamen mañana.", 0),
+        ("¿Por qué me han cobrado dos veces?", "Quiero poner una reclamación.", 0),
+        ("Mi hijo está enfermo.", "Necesito un justificante.", 0),
+    ],
+)
+def test_only_a_question_gives_way_to_a_later_complaint_or_request(hear, first, later, reason):
+    (problem,) = (fact for fact in hear(first, later).items if fact.kind is Kind.PROBLEM)
+    assert (problem.position, problem.revision) == (reason, 1)
