@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from agents.dialogue.conversation import CallDetails
 from agents.dialogue.facts import Fact, read_facts
@@ -102,6 +103,21 @@ class Heard:
             if self.cues(line).has_matter and not self.is_answered_question(line)
             if line.position not in self.dealt_with
         ]
+
+    @cached_property
+    def left_behind(self) -> set[Line]:
+        """General questions that led to no promise, before the caller came to their request."""
+        questions: list[Line] = []
+        left: set[Line] = set()
+        for line, following in pairwise(self.caller_lines):
+            agent, then = self.reply_cues(line), self.cues(following)
+            promised = agent.promises or (agent.offers and then.accepts and not then.has_matter)
+            if self.cues(line).enquires and not promised:
+                questions.append(line)
+            if then.stands_alone:
+                topic = self.topics[following.position]
+                left.update(each for each in questions if self.topics[each.position] == topic)
+        return left
 
     @cached_property
     def dealt_with(self) -> set[int]:

@@ -36,8 +36,8 @@ class SafetyNet:
             if not heard.topics_of(lines) & heard.topics_of(_cited(result)):
                 self._add(result, self._own_words(lines, CALLBACK, *why))
         if unread and heard.over and (not result or flag.code == flags.MODEL_FAILED):
-            cited = _cited(result)
-            left = [line for line in self._open_lines if line not in cited]
+            done = _cited(result) | heard.left_behind
+            left = [line for line in self._open_lines if line not in done]
             for _, topic in groupby(left, lambda line: heard.topics[line.position]):
                 self._add(result, self._own_words(list(topic), TicketType.OTHER, flag))
         return self._with_cut_off(result) if heard.over else result
@@ -145,14 +145,14 @@ def promised(heard: Heard) -> list[list[Line]]:
 
     An offer that the caller accepts is a promise too.
     """
-    found, offered = [], False
+    found, offered, unsettled = [], False, set(heard.unsettled) - heard.left_behind
     for _, topic in groupby(heard.caller_lines, lambda line: heard.topics[line.position]):
         lines = list(topic)
         led_to_it: list[Line] = []
         for count, line in enumerate(lines, 1):
             agent = heard.reply_cues(line)
             if agent.promises or (offered and heard.cues(line).accepts):
-                matter = [each for each in lines[:count] if each in heard.unsettled]
+                matter = [each for each in lines[:count] if each in unsettled]
                 led_to_it = sorted({*matter[:2], *matter[-2:]}) or [line]
             elif led_to_it and withdraws(line.text):
                 led_to_it.append(line)

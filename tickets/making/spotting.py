@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agents.contacts.services import remember_call
 from agents.dialogue.facts import Kind
+from agents.dialogue.facts.requests import plain_types
 from agents.dialogue.intake import OpenRequest
 from agents.outbound.outcomes.objections import honour_opt_out
 from agents.outbound.outcomes.ring_back import note_ring_back
@@ -11,7 +12,7 @@ from base.jobs import leases
 from telemetry.trace import Outcome, Tool, TurnTrace, Utterance
 from tickets.making.agent_cues import agent_cues
 from tickets.making.by_rule import opens_ticket
-from tickets.making.caller_cues import caller_cues, plain_types, withdraws
+from tickets.making.caller_cues import caller_cues, withdraws
 from tickets.making.storage import store_by_rule, store_if_in_danger
 from tickets.making.types import CALLBACK, Types, among
 from tickets.models import TicketType

@@ -150,3 +150,35 @@ def test_with_the_model_down_a_second_request_is_not_lost(office):
 def test_a_hang_up_after_a_closing_remark_cuts_nothing_off(office, last):
     said = ["¿Cuánto cuesta el ciclo?", last]
     assert office.read(*said, agent=["Mil euros.", ""]) == []
+
+
+SORRY = "Perdone, ahora mismo no he podido consultarlo. ¿Me lo puede repetir?"
+
+
+@pytest.mark.parametrize("reply", ["De acuerdo.", "Tomo nota, y el centro lo revisará."])
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "Quiero poner una reclamación, porque me han cobrado dos veces la cuota de octubre.",
+        "La calefacción del aula no funciona.",
+    ],
+)
+def test_earlier_general_questions_stay_out_of_a_request(office, matter, reply):
+    said = ["Hola. ¿Cuánto cuesta el ciclo de Cocina?", "¿Las clases son presenciales?", matter]
+    (ticket,) = office.read(*said, agent=[SORRY, "Sí.", reply], model=down)
+    assert ticket.summary == matter
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "matter"),
+    [
+        ("¿Por qué ha subido la cuota?", SORRY, "Quiero poner una reclamación."),
+        ("¿Cuánto cuesta el ciclo?", SORRY, "Pues que me llamen."),
+        ("¿Cuánto cuesta el ciclo?", "Tomo nota.", CERTIFICATE),
+        ("¿Cuándo me devuelven la fianza?", SORRY, "Es que nadie me contesta."),
+        ("¿Podrían abrir antes la biblioteca?", SORRY, CERTIFICATE),
+    ],
+)
+def test_a_question_that_staff_may_need_is_kept(office, question, reply, matter):
+    tickets = office.read(question, matter, agent=[reply, "De acuerdo."], model=down)
+    assert " ".join(ticket.summary for ticket in tickets) == f"{question} {matter}"
