@@ -19,8 +19,10 @@ class StoredCall:
 
     @classmethod
     def of(cls, call: Call) -> "StoredCall":
-        outbound_agent = Agent.objects.filter(slug=call.agent, direction="outbound")
-        return cls(call, we_rang=call.direction == "outbound" or outbound_agent.exists())
+        agent = Agent.objects.filter(slug=call.agent).first()
+        # By the version that took the call: the agent's own fields are only its draft.
+        rings_people = agent is not None and agent.persona_of(call.prompt_version).outbound
+        return cls(call, we_rang=call.direction == "outbound" or rings_people)
 
     @cached_property
     def transcript(self) -> list[Utterance]:

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from agents.models import Agent
 from agents.outbound.campaigns import settling
 from agents.outbound.leads.gate import may_dial
 from agents.outbound.models import DoNotCall, Outcome
@@ -117,3 +118,12 @@ def test_a_wrong_number_is_wrong_for_every_campaign_until_it_is_given_again(worl
     settling.correct(attempt.pk, Outcome.NO_ANSWER, None, seen=attempt.outcome, by=admin_user)
     lead.refresh_from_db()
     assert lead.due_at is not None
+
+
+@pytest.mark.parametrize(("published", "draft"), [("inbound", "outbound"), ("outbound", "inbound")])
+def test_an_unpublished_change_of_direction_changes_no_opt_out(db, published, draft):
+    agent = Agent.objects.create(slug="aitana", name="Aitana", direction=draft)
+    agent.published = agent.versions.create(number=1, name="Aitana", direction=published)
+    agent.save()
+    rings("Quiero darme de baja.")
+    assert blocked() == ({OWN} if published == "outbound" else set())
