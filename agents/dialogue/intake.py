@@ -20,7 +20,7 @@ _LONGEST_SPEECH = 1600  # As the facts read it, so that both share one cache.
 _MOST_WAITS = 2
 _MOST_WORDS_IN_AN_ANSWER = 25  # A phone number takes up to 15.
 _ANY_REQUEST = (Kind.NAME, Kind.PHONE)
-_COMPLAINT = re.compile(r"reclama|queja|complain")
+COMPLAINT = re.compile(r"reclama|queja|complain")
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Intake:
 
     def owes_complaint_offer(self, call: Conversation) -> bool:
         """Once in a call, and not if a complaint has been spoken of."""
-        return call.cues.angry and not any(_COMPLAINT.search(folded(s.text)) for s in call.spoken)
+        return call.cues.angry and not any(COMPLAINT.search(folded(s.text)) for s in call.spoken)
 
     def _question_after(
         self, call: Conversation, requests: Sequence[OpenRequest], reply: str, unsure: bool

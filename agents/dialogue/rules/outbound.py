@@ -1,6 +1,5 @@
 """The rules for calls that we make, and for anyone who wants no more of them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -8,12 +7,14 @@ from functools import cached_property
 
 from agents.dialogue.conversation import Conversation
 from agents.dialogue.facts import Kind
+from agents.dialogue.intake import COMPLAINT
 from agents.dialogue.outbound import lead, wordings
 from agents.dialogue.outbound.admission import asks_for_verdict
 from agents.dialogue.outbound.lines import OUTBOUND_LINES, OutboundLines, spoken_time
 from agents.dialogue.outbound.opt_out import asks_for_erasure
 from agents.dialogue.outbound.signs import Sign, text_of, with_objection
 from agents.dialogue.outbound.standing import PUT_OFF, Remark, Standing, remarks_in, standing_of
+from agents.dialogue.rules.aftercare import helpline_given
 from agents.dialogue.rules.lines import LINES
 from agents.dialogue.rules.reply import FixedReply, Rule
 from base.language.questions import asks_anything_else, is_question
@@ -22,7 +23,6 @@ from telemetry.trace import Action, Tool
 
 _HANG_UP, _OPT_OUT = Action(Tool.END_CALL), Action(Tool.OPT_OUT)
 _MOST_INTRODUCTIONS = 2  # Besides the greeting.
-_COMPLAINT = re.compile(r"reclama|queja|complain")
 # The gate decides. Outside what the law allows anywhere, the agent warns that it may be later.
 _OPENS, _CLOSES, _SATURDAY = time(9), time(21), 5
 
@@ -35,8 +35,7 @@ class OutboundRules:
         turn = _Turn(call, self._now())
         if not turn.remarks:
             return None
-        helplines = LINES[call.persona.language].helplines.values()
-        if turn.sign is not Sign.OPT_OUT and any(call.ever_said(line[:40]) for line in helplines):
+        if turn.sign is not Sign.OPT_OUT and helpline_given(call, LINES[call.persona.language]):
             return None  # Nothing is sold to someone in danger, and nobody hangs up on them.
         if turn.standing.sign is Sign.OPT_OUT and (reply := turn.opt_out()):
             return reply
@@ -102,7 +101,7 @@ class _Turn:
             return None  # "No quiero saber nada de nadie" may be despair, which comes first.
         if sign is Sign.OPT_OUT:
             return self._confirm_opt_out()
-        helped = any(call.ever_said(line[:40]) for line in LINES[language].helplines.values())
+        helped = helpline_given(call, LINES[language])
         return None if helped or call.cues.wants_person else self._annoyed()
 
     def _confirm_opt_out(self) -> FixedReply:
@@ -157,7 +156,7 @@ class _Turn:
 
     @property
     def _complains(self) -> bool:
-        return _COMPLAINT.search(folded(self.call.question)) is not None
+        return COMPLAINT.search(folded(self.call.question)) is not None
 
     @property
     def _gives_a_number(self) -> bool:

@@ -14,6 +14,8 @@ from agents.outbound.campaigns.reports import note_call
 from agents.outbound.campaigns.retell_calls import TIMEOUT_S, Failed, Refusal, RetellCalls
 from agents.outbound.leads.gate import may_dial
 from agents.outbound.models import Attempt, Campaign, Lead, Outcome, Pace
+from agents.outbound.outcomes.objections import RETELL_HEARD_IT
+from agents.outbound.outcomes.reading import BAD_NUMBER
 
 logger = logging.getLogger(__name__)
 
@@ -31,8 +33,8 @@ _OBSTACLES = {
     Refusal.REJECTED: Obstacle.REJECTED,
 }
 _ENDINGS = {
-    Refusal.BAD_NUMBER: (Outcome.WRONG_NUMBER, settling.BAD_NUMBER),
-    Refusal.DO_NOT_CALL: (Outcome.OPTED_OUT, settling.RETELLS_LIST),
+    Refusal.BAD_NUMBER: (Outcome.WRONG_NUMBER, BAD_NUMBER),
+    Refusal.DO_NOT_CALL: (Outcome.OPTED_OUT, RETELL_HEARD_IT),
 }
 
 

@@ -13,13 +13,11 @@ from agents.outbound.leads import do_not_call
 from agents.outbound.leads.due import reconsider
 from agents.outbound.models import Attempt, DoNotCall, Lead, Outcome, Pace
 from agents.outbound.models.leads import SETTLED
-from agents.outbound.outcomes.reading import read_outcome
+from agents.outbound.outcomes.reading import BAD_NUMBER, read_outcome
 from base.staff.models import User
 from telemetry.models import Call
 
 UNCONFIRMED = "unconfirmed"  # In place of Retell's reason, when it never said what happened.
-BAD_NUMBER = "invalid_destination"
-RETELLS_LIST = "user_requested_dnc"
 
 FAULTS_IN_A_ROW = 3
 _UNPAID = ("no_valid_payment", "credit_exhausted", "budget_reached")

@@ -15,6 +15,7 @@ from telemetry.models import Call
 from telemetry.reasons import ending_for
 from telemetry.vitals import Ending
 
+BAD_NUMBER = "invalid_destination"
 _MOST_EVIDENCE = 3
 _MACHINES = ("voicemail_reached", "ivr_reached")
 _RETELL_HEARD_LATER = "user_requested_callback"
@@ -91,7 +92,7 @@ def _with_time(result: Result, stored: StoredCall, lead: Lead, ended_at: datetim
 
 def _without_words(reason: str) -> Result:
     evidence: Evidence = [{"reason": reason}] if reason else []
-    if reason == "invalid_destination":
+    if reason == BAD_NUMBER:
         return Result(Outcome.WRONG_NUMBER, evidence)
     if reason == _RETELL_HEARD_LATER:
         return Result(Outcome.CALL_BACK, evidence)

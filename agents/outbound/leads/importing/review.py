@@ -1,8 +1,5 @@
 """What whoever imports a file should know about it."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext as _
@@ -11,9 +8,7 @@ from agents.outbound.leads.importing.columns import Role, is_answer
 from agents.outbound.leads.importing.merging import Change, Result
 from agents.outbound.leads.importing.tables import Table
 from agents.outbound.leads.importing.values import is_month_first
-
-# Also after a separator, where a program that splits on another one would start a cell.
-_FORMULA_START = re.compile(r'((?:^|[,;])[ "]*)(?=[=+\-@])')
+from base.spreadsheets import csv_file
 
 
 def has_phones(tables: Sequence[Table]) -> bool:
@@ -63,7 +58,4 @@ def rejected_csv(tables: Sequence[Table], results: Sequence[Result]) -> bytes:
         for row in rejected:
             place = f"{row.sheet} {row.line}".strip()
             lines.append([place, reasons[row.sheet, row.line], *row.cells])
-    text = io.StringIO()
-    safe = ([_FORMULA_START.sub(r"\1'", cell) for cell in line] for line in lines)
-    csv.writer(text, delimiter=";").writerows(safe)
-    return text.getvalue().encode("utf-8-sig")
+    return csv_file(lines)
