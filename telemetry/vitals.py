@@ -9,7 +9,8 @@ NO_CLOSE_FRAME = 1006
 # Retell gives up on a socket after 5 s without a pong, counted from one up to 2 s old.
 FATAL_DELAY_MS = 3000
 
-_PONGS_BEFORE_A_CLOSE = 3  # Retell pings every 2 s and gives up after 5.
+_PING_EVERY_MS = 2000
+_PONGS_BEFORE_A_CLOSE = 3  # Retell gives up after 5 s.
 _MOST_PONGS = 3600  # Two hours, which is Retell's longest call.
 _MOST_CLOCK_DIFFERENCE_MS = 60_000
 
@@ -50,3 +51,9 @@ def fatal_pong_ms(pong_ms: Sequence[int]) -> int | None:
     """How late one of a socket's last pongs was, if that was enough to lose it."""
     latest_ms = max(pong_ms[-_PONGS_BEFORE_A_CLOSE:], default=0)
     return latest_ms if latest_ms > FATAL_DELAY_MS else None
+
+
+def outlived_stall(pong_ms: Sequence[int], stall_ms: float) -> bool:
+    """Whether a pong shows the stall, and the socket then went on answering in time."""
+    earlier = pong_ms[:-_PONGS_BEFORE_A_CLOSE]
+    return any(ms >= stall_ms - _PING_EVERY_MS for ms in earlier) and not fatal_pong_ms(pong_ms)

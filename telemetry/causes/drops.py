@@ -14,7 +14,7 @@ from telemetry.reasons import (
     reason_in_words,
 )
 from telemetry.templatetags.timings import milliseconds
-from telemetry.vitals import FATAL_DELAY_MS, NO_CLOSE_FRAME, Ending, fatal_pong_ms
+from telemetry.vitals import FATAL_DELAY_MS, NO_CLOSE_FRAME, Ending, fatal_pong_ms, outlived_stall
 
 
 def cause_of_drop(call: Call) -> Cause | None:
@@ -52,13 +52,14 @@ def _seen_on(socket: Mapping[str, Any]) -> Cause | None:
             "ask IT why, and to restart it only when nobody is on the line."
         )
         return Cause(Code.SERVER_STOPPED, sentence)
-    if (lag_ms := socket.get("loop_lag_ms") or 0) > FATAL_DELAY_MS:
+    lag_ms, pong_ms = socket.get("loop_lag_ms") or 0, socket.get("pong_ms", [])
+    if lag_ms > FATAL_DELAY_MS and not outlived_stall(pong_ms, lag_ms):
         sentence = _(
             "The server froze for %(time)s, so Retell gave it up for lost; "
             "ask IT what else was running on that machine."
         )
         return Cause(Code.BLOCKED_LOOP, sentence % {"time": milliseconds(lag_ms)})
-    if late_ms := fatal_pong_ms(socket.get("pong_ms", [])):
+    if late_ms := fatal_pong_ms(pong_ms):
         sentence = _(
             "Retell's check that the line is alive was answered %(time)s late; "
             "ask IT to check the network and the proxy."

@@ -63,6 +63,20 @@ def test_a_late_pong_is_blamed_unless_the_line_outlived_it(play, late_ms, code):
     assert getattr(cause_of_drop(call), "code", None) == code
 
 
+@pytest.mark.parametrize(
+    ("pong_ms", "code"),
+    [
+        ([0, 1700, 0, 0, 0], "broken_connection"),
+        ([0, 0, 0, 0, 0], "blocked_loop"),
+        ([0, 0, 0, 0, 1700], "blocked_loop"),
+        ([3100, 0, 0, 0, 3400], "blocked_loop"),
+    ],
+)
+def test_a_stall_is_blamed_unless_the_line_outlived_it(pong_ms, code):
+    socket = {"close_code": 1006, "loop_lag_ms": 3500, "pong_ms": pong_ms}
+    assert cause_of_drop(Call(ending=Ending.DROPPED, sockets=[socket])).code == code
+
+
 def test_a_blocked_event_loop(play, monkeypatch):
     async def scenario(line):
         watching = asyncio.create_task(line.watch.run())
