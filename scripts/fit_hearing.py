@@ -46,6 +46,13 @@ def embed(texts: list[str], embedder: str) -> Floats:
     return np.asarray(model.encode_query(texts, normalize_embeddings=True), np.float32)
 
 
+def vectors_to_fit(texts: list[str], embedder: str) -> Floats:
+    """Midway between the two ways in which a line may arrive."""
+    both = embed([*texts, *map(as_recognised, texts)], embedder)
+    midway: Floats = both.reshape(2, len(texts), -1).mean(axis=0)
+    return midway
+
+
 def report(fitted: Fit, labels: list[int]) -> None:
     by_meaning = bool(fitted.ear.centre.size)
     hunches = [hunch_of(scores, by_meaning=by_meaning) for scores in fitted.held_out_scores]
@@ -86,10 +93,7 @@ def main() -> None:
         examples = read()
         texts, labels = list(examples), list(examples.values())
         for embedder in ("", *arguments.embedders):
-            vectors: Floats | None = None
-            if embedder:  # Midway between the two ways in which a line may arrive.
-                both = embed([*texts, *map(as_recognised, texts)], embedder)
-                vectors = both.reshape(2, len(texts), -1).mean(axis=0)
+            vectors = vectors_to_fit(texts, embedder) if embedder else None
             fitted = fit(texts, np.array(labels), vectors)
             fitted.ear.save(weights_for(embedder, folder), digest_of(examples))
             print(embedder or "Words alone")

@@ -4,12 +4,20 @@ import argparse
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
+from unittest.mock import patch
 
-from fit_hearing import EMBEDDERS, as_recognised, embed
+import numpy as np
+from fit_hearing import EMBEDDERS, as_recognised, embed, vectors_to_fit
 
 from agents.dialogue.conversation import Conversation
-from agents.dialogue.hearing import Hunch, hunch_from_meaning
-from agents.dialogue.hearing.fitting import OptOutLine, read_opt_out_lines
+from agents.dialogue.hearing import Hunch, hunch_from_meaning, listening
+from agents.dialogue.hearing.ear import objection_of
+from agents.dialogue.hearing.fitting import (
+    OptOutLine,
+    fit,
+    read_opt_out_examples,
+    read_opt_out_lines,
+)
 from agents.dialogue.outbound.lines import OUTBOUND_LINES
 from agents.dialogue.persona import Persona
 from agents.dialogue.rules.outbound import OutboundRules
@@ -36,6 +44,22 @@ def hear(line: OptOutLine, words: str, meaning: Hunch | None) -> str:
     return "asked" if asks else "passed"
 
 
+def cross_validate() -> tuple[list[OptOutLine], list[str]]:
+    """The unusual examples, each with the ear's scores from the folds that left it out."""
+    examples = read_opt_out_examples()
+    texts, labels = list(examples), np.array(list(examples.values()))
+    by_words, by_meaning = (
+        {
+            text: objection_of(scores, by_meaning=vectors is not None)
+            for text, scores in zip(texts, fit(texts, labels, vectors).held_out_scores, strict=True)
+        }
+        for vectors in (None, vectors_to_fit(texts, EMBEDDERS[0]))
+    )
+    lines = [each for each in read_opt_out_lines() if each.group == "taught"]
+    with patch.object(listening, "_objection_from_words", by_words.__getitem__):
+        return lines, [hear(e, e.words, Hunch(objection=by_meaning[e.words])) for e in lines]
+
+
 def report(name: str, lines: list[OptOutLine], heard: list[str], *, verbose: bool) -> None:
     print(name)
     for opts_out, kind in ((True, "opt-outs"), (False, "look-alikes")):
@@ -49,9 +73,17 @@ def report(name: str, lines: list[OptOutLine], heard: list[str], *, verbose: boo
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lines", type=Path, help="under headings like [fresh es we_rang yes]")
+    parser.add_argument(
+        "lines",
+        type=Path,
+        nargs="?",
+        help="under headings like [fresh es we_rang yes]; without it, the ear's own examples",
+    )
     parser.add_argument("-v", "--verbose", action="store_true", help="list the misread lines")
     arguments = parser.parse_args()
+    if arguments.lines is None:
+        report("Cross-validated, with meaning", *cross_validate(), verbose=arguments.verbose)
+        return
     try:
         lines = list(read_opt_out_lines(arguments.lines))
     except (OSError, ValueError) as error:

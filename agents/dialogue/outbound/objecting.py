@@ -153,4 +153,4 @@ def speaks_of_times(text: str) -> bool:
 
 
 def _sentences(text: str) -> list[str]:
-    return [f"{each} " for each in re.split(" [.?]", text.rstrip())]
+    return [f"{each} " for each in re.split("(?<= [.?])", text.rstrip())]

@@ -9,6 +9,7 @@ from agents.dialogue.cues.phrases import Phrases, searchable, tokens_of
 from agents.dialogue.hearing import Objection, objection_from_words
 from agents.dialogue.outbound import wordings as w
 from agents.dialogue.outbound.lines import OUTBOUND_LINES, OutboundLines
+from agents.dialogue.outbound.look_alikes import without_look_alikes
 from agents.dialogue.outbound.objecting import may_object, speaks_of_times
 from agents.dialogue.outbound.opt_out import opts_out
 from agents.dialogue.outbound.when import wish_in
@@ -49,7 +50,11 @@ def sign_of(words: str, after: str, language: str, *, we_rang: bool, early: bool
     said = _Said(words, after, language)
     whole = text_of(words, _LONGEST_FOR_OPT_OUT)
     if opts_out(whole, we_rang=we_rang, call_offered=w.SPEAKS_OF_A_CALL.are_in(said.question)):
-        return Sign.OPT_OUT
+        if not we_rang or opts_out(without_look_alikes(whole), we_rang=True):
+            return Sign.OPT_OUT
+        # It only looks like one. To miss a real one would be worse, so they are asked.
+        if not said.answers(said.lines.offer_opt_out):
+            return Sign.LATER if said.has(w.NOT_AT_THAT_TIME) else Sign.ANNOYED
     if not we_rang:
         return Sign.NONE
     sign = _answer_to_us(said) or (early and _who_answers(said)) or _unprompted(said, early=early)
@@ -70,7 +75,8 @@ def with_objection(sign: Sign, objection: Objection, words: str, after: str, lan
     # The ear blurs "no me llamen más" with "no me llamen más hoy", and with "¿no me llaman más?".
     if speaks_of_times(said.text):
         return Sign.ANNOYED if objection is Objection.SURE and sign is not Sign.LATER else sign
-    plain = not (is_question(words) or said.names_a_time)
+    looks_alike = without_look_alikes(said.text) != said.text
+    plain = not (is_question(words) or said.names_a_time or looks_alike)
     return Sign.OPT_OUT if objection is Objection.SURE and plain else Sign.ANNOYED
 
 

@@ -120,9 +120,17 @@ async def test_in_doubt_the_answer_decides(rung, means, responder, answer, taken
 
 
 @pytest.mark.parametrize(
-    "words", ["¿Y eso cómo queda?", "Eso mismo, pero solo hoy.", "Que no se os pase."]
+    "words",
+    [
+        "¿Y eso cómo queda?",
+        "Eso mismo, pero solo hoy.",
+        "Que no se os pase.",
+        "Bórreme del taller.",
+    ],
 )
-async def test_a_question_a_time_or_a_welcome_is_never_sure(rung, means, responder, words):
+async def test_a_question_a_time_a_welcome_or_a_look_alike_is_never_sure(
+    rung, means, responder, words
+):
     means[words], responder.deadlines = SURE, Deadlines(0.01, 0.5)
     assert Tool.OPT_OUT not in tools(await rung.ask(words))
 

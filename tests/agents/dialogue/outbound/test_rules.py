@@ -115,6 +115,14 @@ async def test_ordinary_talk_does_not_end_the_call(ring, script, words):
     assert (await ring().ask(words)).reply.startswith("Se lo cuento.")
 
 
+@pytest.mark.parametrize(("answer", "taken"), [("Sí.", True), ("No, solo de la charla.", False)])
+async def test_a_look_alike_of_an_opt_out_is_asked_about(ring, script, answer, taken):
+    script.answers[""], phone = ["De acuerdo."], ring()
+    trace = await phone.ask("Bórreme de la charla del martes.")
+    assert (trace.reply.endswith(LINE.offer_opt_out), trace.actions) == (True, [])
+    assert (Tool.OPT_OUT in did(await phone.ask(answer))) is taken
+
+
 async def test_an_undone_hang_up_is_repeated_and_is_no_transfer(ring):
     phone = ring()
     await phone.ask("No me llamen más.")
