@@ -38,8 +38,8 @@ from knowledge.answers.matching import AnswerBook
 from knowledge.answers.running import RunningKnowledge
 from knowledge.answers.unanswered import group_unanswered
 from knowledge.live_search import LiveSearch
+from knowledge.queueing import nudge_worker
 from knowledge.search import IndexUnavailable, KnowledgeSearch
-from knowledge.services import nudge_worker
 from telemetry.writer import Writer
 from tickets.making.extraction import warm_extraction
 from tickets.making.types import types_in_use

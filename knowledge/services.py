@@ -18,7 +18,6 @@ from knowledge.ingestion import UNFINISHED, run_job
 from knowledge.jobs import JOB_KIND, forget_expiry
 from knowledge.models import DEFAULT_COLLECTION, Collection, Document
 from knowledge.placing import Placement, check_dates, collection_name
-from knowledge.queueing import nudge_worker as nudge_worker
 from knowledge.queueing import queue
 from knowledge.versions import mend
 
