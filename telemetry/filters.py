@@ -1,18 +1,18 @@
 """The search and the filters of the list of calls, as they stand in its address."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import QueryDict
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from base.language.text import storable
 from telemetry.models import Call
+from telemetry.rollups.period import DAY, midnight
 from telemetry.search.queries import said_in
 from telemetry.search.terms import Term, read_terms
 from telemetry.vitals import Ending
@@ -87,14 +87,16 @@ class CallFilters(forms.Form):
         """Only the first `needed` are sure to be all there are."""
         if not self.is_valid():
             return calls.none()
-        calls = calls.filter(*self._conditions())
+        narrowed = calls.filter(*self._conditions())
         if not (typed := self.cleaned_data["q"]):
-            return calls
+            return narrowed
         found = Q(pk=typed)
         if terms := self.terms:
-            found |= said_in(calls, terms, needed=needed)
+            found |= said_in(narrowed, terms, needed=needed)
         if digits := _digits(typed):
             found |= _from_number(digits)
+        if self.narrowed:  # Apart, or SQLite reads all of an agent's calls to find a few.
+            found &= Q(Exists(narrowed.filter(pk=OuterRef("pk"))))
         return calls.filter(found)
 
     def _conditions(self) -> list[Q]:
@@ -102,9 +104,9 @@ class CallFilters(forms.Form):
         if chosen["agent"]:
             conditions.append(Q(agent=chosen["agent"]))
         if chosen["from"]:
-            conditions.append(Q(started_at__gte=_midnight(chosen["from"])))
+            conditions.append(Q(started_at__gte=midnight(chosen["from"])))
         if chosen["to"]:
-            conditions.append(Q(started_at__lt=_midnight(chosen["to"] + timedelta(days=1))))
+            conditions.append(Q(started_at__lt=midnight(chosen["to"] + DAY)))
         if chosen["caller"]:
             conditions.append(_from_number(_digits(chosen["caller"])))
         if outcome := chosen["ending"]:
@@ -128,7 +130,3 @@ def _from_number(digits: str) -> Q:
     # The inner query reads only the index of numbers, which is small.
     numbers = Call.objects.filter(caller_number__contains=digits).values("caller_number")
     return Q(caller_number__in=numbers)
-
-
-def _midnight(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time.min))

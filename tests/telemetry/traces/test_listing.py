@@ -13,6 +13,7 @@ from django.utils import timezone
 from telemetry import services
 from telemetry.listing import agents_with_calls
 from telemetry.models import SLOW_TURN, Call, Turn, Utterance
+from telemetry.search import queries
 from telemetry.search.index import SQLITE_TABLE, purge_deleted_words
 from telemetry.trace import Outcome, TurnTrace
 
@@ -121,6 +122,35 @@ def test_every_page_of_a_search_is_whole_however_common_the_word(db, staff_clien
     assert "?q=becas&amp;page=2" in first.text
     assert second.context["page"].has_next == (one_in < 17)
     assert staff_client.get("/calls/", {"q": "becas", "page": 10**30}).status_code == 200
+
+
+@pytest.mark.parametrize(("passed_per_read", "most_counted"), [(0, 500), (10**6, 10**6)])
+def test_a_word_that_is_common_elsewhere_is_found_among_the_filtered_calls(
+    db, staff_client, monkeypatch, passed_per_read, most_counted
+):
+    monkeypatch.setattr(queries, "_PASSED_PER_READ", passed_per_read)
+    monkeypatch.setattr(queries, "_MOST_COUNTED", most_counted)
+    now, agents = timezone.now(), ("aitana", "aitana", "alex")
+    Call.objects.bulk_create(
+        Call(f"{n}", agent=agents[n % 3], started_at=now - timedelta(hours=n)) for n in range(240)
+    )
+    Call.objects.filter(pk__in=["2", "5", "200"]).update(slow_turns=1)
+    with_it = [n for n in range(240) if n % 3 < 2 or n % 5 == 0 or n > 200]
+    Utterance.objects.bulk_create(  # Not in their calls' order, as when Retell is asked for them.
+        Utterance(call_id=f"{n}", position=at, content="Las BECAS" if n in with_it else "Otra")
+        for n in sorted(range(240), key=str)
+        for at in range(6)
+    )
+
+    def listed(**parameters):
+        page = staff_client.get("/calls/", {"q": "beca", **parameters}).context["page"]
+        return [int(call.pk) for call in page]
+
+    assert listed() + listed(page=2) == with_it[:50]
+    of_alex = [n for n in with_it if n % 3 == 2]
+    assert listed(agent="alex") + listed(agent="alex", page=2) == of_alex
+    assert listed(slow=1) == [5, 200]
+    assert listed(dropped=1) == listed(q="1", agent="alex") == []
 
 
 def test_a_result_shows_the_words_and_leads_to_them(make_call, staff_client):
