@@ -31,9 +31,9 @@ class Totals:
     def endings(self) -> Counter[str]:
         return endings_between([self.since, self.until])[0]
 
-    @cached_property
+    @property
     def calls(self) -> int:
-        return self.all_calls().count() + self._past(PastCalls)
+        return self.endings.total()
 
     @cached_property
     def simulated(self) -> int:

@@ -1,10 +1,11 @@
 """A log line for a call's start and end, and for each turn that went badly."""
 
 import logging
-from collections import Counter
+from dataclasses import asdict
 
-from telemetry.models import SLOW_MS
+from telemetry.models import SLOW_MS, Turn
 from telemetry.outside.feed import CallEnded, CallStarted, Event, LineClosed, TurnEnded
+from telemetry.spans import shares_of_wait_ms
 from telemetry.trace import Outcome, TurnTrace
 from telemetry.vitals import Ending
 
@@ -41,11 +42,8 @@ def _log(level: int, event: str, fields: dict[str, object]) -> None:
 
 
 def _figures(trace: TurnTrace) -> dict[str, object]:
-    waited_ms: Counter[str] = Counter()
-    for span in trace.all_spans():
-        end_ms = span.start_ms + span.duration_ms
-        waited = min(end_ms, trace.first_sentence_ms or end_ms) - max(span.start_ms, 0)
-        waited_ms[span.name] += max(round(waited), 0)
+    spans = [asdict(span) for span in trace.all_spans()]
+    shares = shares_of_wait_ms(Turn(first_sentence_ms=trace.first_sentence_ms, spans=spans))
     figures = {
         "response_id": trace.response_id,
         "outcome": trace.outcome,
@@ -55,6 +53,6 @@ def _figures(trace: TurnTrace) -> dict[str, object]:
         "loop_lag_ms": trace.loop_lag_ms,
         "prompt_tokens": trace.prompt_tokens,
         "cached_tokens": trace.cached_tokens,
-        "waited_ms": dict(+waited_ms) or None,
+        "waited_ms": {name: round(ms) for name, ms in shares.items() if round(ms)} or None,
     }
     return {name: value for name, value in figures.items() if value is not None}

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from base.pages import parameter
+from telemetry.filters import KINDS
 from telemetry.models import SLOW_MS
 from telemetry.rollups import shown
 from telemetry.rollups.measures import Scope, agents_measured, measure_drops, measure_timings
@@ -26,7 +27,7 @@ def performance(request: HttpRequest) -> HttpResponse:
         "agent": agent,
         "agents": [(slug, slug) for slug in sorted({*agents_measured(), agent} - {""})],
         "kind": kind,
-        "kinds": [("real", _("Real calls")), ("simulated", _("Simulated calls"))],
+        "kinds": KINDS.items(),
         "page": page,
         "timings": timings,
         "overall": page.overall(),

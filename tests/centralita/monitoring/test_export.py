@@ -13,6 +13,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 
 from centralita.environment import otel_export
 from telemetry.outside import feed
+from telemetry.outside.call_log import log_event
 from telemetry.outside.feed import CallName, CallStarted, Feed, TurnEnded
 from telemetry.outside.metrics import MOST_LABEL_VALUES, CallMetrics
 from telemetry.outside.otel import TraceExport
@@ -157,6 +158,14 @@ def test_the_feed_is_bounded_and_outlives_a_listeners_fault(monkeypatch):
     release.set()
     events.close(timeout_s=60)
     assert (len(heard), events.dropped) == (3, 3)
+
+
+def test_a_slow_turn_is_logged_with_the_steps_that_the_caller_waited_for(caplog):
+    spans = [Span("summary", -900, 500), Span("prefill", -100, 600), Span("decode", 600, 3000)]
+    log_event(TurnEnded(CallName("a", "aitana"), TurnTrace(1, first_sentence_ms=1600, spans=spans)))
+    (line,) = caplog.records
+    assert line.event == "turn_slow"
+    assert line.fields["waited_ms"] == {"prefill": 500, "waiting": 100, "decode": 1000}
 
 
 def test_labels_are_bounded_and_hold_no_words():
