@@ -25,6 +25,10 @@ _TAG = re.compile(r"(?:,\s*¿?|\s*¿)(?:no|verdad|right)\s*\?", re.IGNORECASE)
 _STRESSED_OPENING = re.compile(r"(?:^|[,¿] ?)(?:y )?(?:cuánt[oa]s?|cuándo|dónde|cuál|cómo|a qué)\b")
 _LINKS = re.compile(r"^(?:[ ,]|(?:y|si|pero|ya(?=,)|and|but)\b)*")
 _EVENING = re.compile(r"19|2[0-3]|(?:[7-9]|1[01])\b.*p ?m$")
+# The "A" of "el taller A", but not that of "Ciclo A Distancia" or "8 A.M.".
+_CAPITAL_VOWEL = re.compile(
+    r"(?<=[a-záéíóúñ\dºª°] )[AEOUY](?![^\W\d]|['-]|\.? ?M\b| [A-ZÁÉÍÓÚÑ][a-záéíóúñ])"
+)
 _WORD = re.compile(r"[^ ,]+")
 
 
@@ -87,13 +91,15 @@ def gist_of(question: str, language: str) -> Gist:
 
 
 def _with_values_as_terms(sentence: str, language: str) -> str:
-    reading = read_values(sentence, language)
+    """A letter that names a group or a room is a value too, though it may look like a word."""
+    reading = read_values(_CAPITAL_VOWEL.sub(r"letter-\g<0>", sentence), language)
     text = reading.speech.paused
     for value in reversed(reading.values):
         term = re.sub("[ ,]", "_", f"{value.sort}={value.key}{value.year}")
         term += "pm" if _is_evening(value) else ""
         text = text[: value.start] + term + text[value.end :]
-    return text
+    text = lexicon(language).lettered.sub(lambda said: f"{said[0][:-1]}letter-{said[0][-1]}", text)
+    return text.replace("letter-", "letter=")
 
 
 def _is_evening(value: Value) -> bool:
@@ -109,6 +115,7 @@ def _terms(text: str, words: Lexicon) -> tuple[set[str], set[str], set[str]]:
     for word in _WORD.findall(words.with_phrases_as_terms(text)):
         after_to = after_to or word in words.destination
         if word not in words.idle:
+            word = f"letter={word}" if len(word) == 1 and word.isalpha() else word
             term = word if word.isupper() or "=" in word else words.term(word)
             terms.add(term)
             if after_to:

@@ -17,6 +17,7 @@ class Lexicon:
         self.asking = _any_of(listed["asking"])
         self.padding = _any_of(listed["padding"])
         self.opening = _any_of(listed["opening"])
+        self.lettered = _any_of(listed["lettered"])
         self.origin = frozenset(listed["origin"].split())
         self.destination = frozenset(listed["destination"].split())
         self.idle = frozenset(listed["idle"].split())

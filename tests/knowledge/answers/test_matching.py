@@ -39,6 +39,39 @@ def test_the_same_hour_of_the_evening_is_another_number(book, approve):
     assert said(book, "Are you open at 8 pm?", language="en") is None
 
 
+@pytest.mark.parametrize(
+    ("language", "question", "own", "others"),
+    [
+        ("es", "¿Cuándo empieza el grupo {}?", "A", ["E", "e", "O", "B", ""]),
+        ("es", "¿El grupo {} tiene clase los viernes?", "E", ["A", "a", ""]),
+        ("es", "¿Dónde está el taller {}?", "A", ["E", "e", "U"]),
+        ("es", "¿Dónde está el aula {}?", "C", ["S", "Z"]),
+        ("es", "¿Piden el nivel {}2 de inglés?", "A", ["B", "e", ""]),
+        ("es", "¿Puedo cambiar del grupo {}?", "A al B", ["B al A", "E al B"]),
+        ("en", "When does group {} start?", "A", ["I", "E", ""]),
+    ],
+)
+def test_another_letter_is_another_question(book, approve, language, question, own, others):
+    approve(question.format(own), language=language)
+    book.refresh()
+
+    assert said(book, question.format(own).lower(), language=language) == "Sí."
+    for other in others:
+        assert said(book, question.format(other), language=language) is None
+
+
+def test_a_letter_that_is_a_word_names_nothing(book, approve):
+    approve("¿Hay un grupo online?\n¿Abren a las 8?")
+    book.refresh()
+
+    for question in (
+        "e hay un grupo a distancia",
+        "¿Hay Un Grupo A Distancia?",
+        "¿Y abren a las 8?",
+    ):
+        assert said(book, question) == "Sí."
+
+
 def test_only_the_agents_language_and_collections_count(book, approve):
     approve(collection="sales")
     book.refresh()
