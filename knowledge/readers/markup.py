@@ -14,6 +14,8 @@ _NOT_CONTENT = (
     "title, script, style, noscript, template, svg, iframe, nav, select, del, s, strike, "
     "[role=navigation], [role=search], [hidden]:not([hidden=until-found])"
 )
+_NOT_DISPLAYED = re.compile(r"(?i)(?:^|;)\s*display\s*:\s*none\b")
+_INVISIBLE = re.compile(r"(?i)(?:^|;)\s*visibility\s*:\s*(?:hidden|collapse)\b")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LINES = frozenset({"br", "dd", "dt", "li", "tr"})
 _PARAGRAPHS = frozenset(
@@ -46,6 +48,12 @@ def html_blocks(html: str) -> list[Block]:
         page = BeautifulSoup(html, "lxml")
     for element in page.select(_NOT_CONTENT):
         element.extract()
+    # A page that hides its whole body only does so until it has loaded.
+    for element in (page.body or page).find_all(style=True):
+        if _NOT_DISPLAYED.search(style := str(element["style"])):
+            element.extract()
+        elif _INVISIBLE.search(style):
+            element.clear()  # Such a cell keeps its place in the row.
     return _Walk(page).blocks
 
 

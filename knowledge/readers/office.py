@@ -15,6 +15,7 @@ from typing import Any
 from knowledge.blocks import TOP_LEVEL, Block, Heading, Table
 from knowledge.limits import MAX_TABLE_CELLS, MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
 from knowledge.problems import Problem, UnreadableFile
+from knowledge.readers.hidden_runs import without_hidden_text
 from knowledge.readers.markup import html_blocks
 from knowledge.readers.reading import Reading
 from knowledge.readers.scans import could_be_scan, read_pasted_scans, read_scans_among_text
@@ -42,11 +43,10 @@ def read_docx(data: bytes, reading: Reading) -> list[Block]:
     import mammoth  # type: ignore[import-untyped]
 
     with _package(data) as package:
-        bodies = (name for name in package.namelist() if _WORD_BODY.fullmatch(name))
-        runs = (run for name in bodies for run in _WORD_TEXT.finditer(package.read(name)))
-        chars = sum(len(run[1].decode(errors="ignore")) for run in runs)
-        if chars > MAX_TEXT_CHARS:
+        if (chars := _word_chars(package)) > MAX_TEXT_CHARS:
             raise UnreadableFile(Problem.TOO_LONG)
+        if visible := without_hidden_text(package):
+            data, chars = visible, _word_chars(_package(visible))
 
     pictures: list[Any] = []
 
@@ -63,6 +63,12 @@ def read_docx(data: bytes, reading: Reading) -> list[Block]:
     if scans and chars < max(_LITTLE_TEXT_CHARS, _CAPTION_CHARS * scans):
         return _with_scans_in_place(data, reading)
     return blocks
+
+
+def _word_chars(package: zipfile.ZipFile) -> int:
+    bodies = (name for name in package.namelist() if _WORD_BODY.fullmatch(name))
+    runs = (run for name in bodies for run in _WORD_TEXT.finditer(package.read(name)))
+    return sum(len(run[1].decode(errors="ignore")) for run in runs)
 
 
 def _with_scans_in_place(data: bytes, reading: Reading) -> list[Block]:

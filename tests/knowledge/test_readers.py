@@ -7,6 +7,7 @@ from pathlib import Path
 import docx
 import openpyxl
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 
 from knowledge.file_types import ACCEPTED_SUFFIXES
 from knowledge.limits import MAX_TABLE_CELLS, MAX_TEXT_CHARS, MAX_UNPACKED_BYTES
@@ -204,6 +205,47 @@ def test_what_is_struck_out_is_not_read() -> None:
     }
 
     assert [passages(name, data) for name, data in files.items()] == [["Cocina 900 €"]] * 4
+
+
+def test_hidden_text_in_word_is_not_read() -> None:
+    document = docx.Document()
+    internal = document.styles.add_style("Interno", WD_STYLE_TYPE.PARAGRAPH)
+    internal.font.hidden = True
+    document.styles.add_style("Nota", WD_STYLE_TYPE.PARAGRAPH).base_style = internal
+    document.styles.add_style("Oculto", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    paragraph = document.add_paragraph("Cocina")
+    paragraph.add_run(" (mínimo 700 €)").font.hidden = True
+    paragraph.add_run(" negociable", "Oculto")
+    paragraph.add_run(" 900 €")
+    document.add_paragraph("No lo diga. ", "Nota").add_run("Hay becas.").font.hidden = False
+    table = document.add_table(0, 3)
+    for row in [*FEES[:2], ["Arte", "Noche", "5 €"], FEES[2]]:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.paragraphs[0].add_run(text).font.hidden = row not in FEES
+
+    text = "\n".join(passages("a.docx", saved(document)))
+
+    assert text == f"Cocina 900 €\nHay becas.\n{FEE_LINES}"
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.md"])
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        "hidden",
+        'style="display:none"',
+        'style="color: red; DISPLAY : None !important"',
+        'style="visibility: hidden"',
+    ],
+)
+def test_hidden_text_in_a_page_is_not_read(name: str, hiding: str) -> None:
+    page = f'<p style="display:block">Cocina <span {hiding}><b>700 €</b></span> 900 €</p>'
+
+    assert passages(name, page.encode()) == ["Cocina 900 €"]
+
+
+def test_a_page_that_is_hidden_while_it_loads_is_read() -> None:
+    assert passages("a.html", b'<body style="display:none">Hay becas.</body>') == ["Hay becas."]
 
 
 def test_a_notes_mark_does_not_join_the_price_before_it() -> None:
