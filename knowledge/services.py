@@ -31,6 +31,8 @@ _POLL_S = 0.2
 class Added:
     document: Document
     duplicate: bool
+    # A duplicate keeps its own: next year's dates would take this year's document out of use.
+    dates_ignored: bool = False
 
 
 def add_document(
@@ -88,7 +90,8 @@ def store_document(
             if document.status == Document.Status.FAILED:
                 mend(document, stored)
     remove_unused([earlier_file])
-    return Added(document, duplicate=not created)
+    other_dates = any(day and day != getattr(document, field) for field, day in dates.items())
+    return Added(document, duplicate=not created, dates_ignored=other_dates)
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from knowledge import writing
 from knowledge.forms import DraftForm, PlacementForm
 from knowledge.models import Document
 from knowledge.problems import EditedMeanwhile, Problem, Refused
+from knowledge.views.uploads import DATES_IGNORED
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -21,6 +22,8 @@ def write(request: HttpRequest) -> HttpResponse:
     added = writing.write_document(form.draft, where.placement, by=request.user.get_username())
     if added.duplicate:
         messages.info(request, _("This document was already here."))
+    if added.dates_ignored:
+        messages.warning(request, str(DATES_IGNORED))
     return redirect("document", added.document.pk)
 
 

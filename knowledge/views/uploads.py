@@ -2,12 +2,18 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from knowledge import duplicates, services
 from knowledge.forms import PlacementForm
 from knowledge.models import Document
 from knowledge.problems import Refused
+
+DATES_IGNORED = gettext_lazy(
+    "The dates that you chose were not applied. "
+    "Change them on the document's page, under “Collection and dates”."
+)
 
 
 @require_POST
@@ -26,7 +32,9 @@ def upload(request: HttpRequest) -> HttpResponse:
         except Refused as reason:
             messages.error(request, f"{name}: {reason}")
         else:
-            if remark := _remark(name, added):
+            if added.dates_ignored:
+                messages.warning(request, f"{_remark(name, added)} {DATES_IGNORED}")
+            elif remark := _remark(name, added):
                 messages.info(request, remark)
     if request.headers.get("HX-Request"):
         return render(request, "knowledge/_upload_messages.html")

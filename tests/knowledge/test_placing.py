@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -90,6 +91,18 @@ def test_moving_tells_search_and_never_makes_two_copies(admin_client):
 def test_an_upload_with_unusable_choices_is_refused(admin_client, fields, error):
     assert error in upload(admin_client, "Uno.", "a.txt", **fields)
     assert not Document.objects.exists()
+
+
+def test_a_duplicate_keeps_its_dates_and_says_so(admin_client):
+    def written(**dates):
+        form = {"title": "B", "text": "Más."} | dates
+        return admin_client.post("/knowledge/write/", form, follow=True).text
+
+    for add in (partial(upload, admin_client, "Uno.", "a.txt"), written):
+        pages = [add(valid_until=last) for last in (day(50), day(50), "", day(400))]
+
+        assert ["were not applied" in page for page in pages] == [False, False, False, True]
+    assert [document.valid_until for document in Document.objects.all()] == [day(50)] * 2
 
 
 def test_documents_are_marked_and_filtered_by_their_dates(admin_client):
