@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from base.language.text import folded
+from base.language.values.figures import MONTH_NUMBERS
 from base.language.values.reading import Sort, Value, read_values
 from base.language.values.speech import Speech
 from knowledge.figures.lines import Line
@@ -29,6 +30,20 @@ _THOUSANDS_OF_HOURS = re.compile(r"(?<=\d)[.,](?=\d{3} ?(?:h|horas|hours)\b)")
 _DOTTED_TIMES = re.compile(
     r"(?<![\d.,])([012]?\d)\.([0-5][05])( ?h?(?: a | to | ?- ?))([012]?\d)\.([0-5][05])\b"
     r"(?! ?(?:€|%|eur))"
+)
+_HOUR = r"(?:[012]?\d(?::\d\d)?|una|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|once|doce)"
+_FRACTION = r"(?: y media| y cuarto| menos cuarto)"
+# "De ocho y media a dos" is read as times once it has its articles.
+_SPOKEN_TIMES = re.compile(
+    rf"(?i)\bde (?=(?:{_HOUR} a )?{_HOUR}{_FRACTION})({_HOUR}{_FRACTION}?) a "
+    rf"(?=(?>{_HOUR}\b{_FRACTION}?)(?! (?:horas|días|semanas|meses|años)))"
+)
+_SHORT_MONTHS = {name[:3]: name for name in MONTH_NUMBERS if name != "setiembre"}
+_SHORT_MONTHS["sept"] = "septiembre"
+# As a spreadsheet writes them: "14-sep", "14-sep-26".
+_SHORT_DATE = re.compile(
+    rf"(?ai)\b(\d\d?)(?:[-/]| de | (?!may))({'|'.join(_SHORT_MONTHS)})(?u:\b)\.?"
+    r"(?:[-/](?:20)?(\d\d)\b(?![-/]))?"
 )
 _MONEY = re.compile(
     r"€|\b(?:eur|euros|precios?|pvp|importes?|costes?|cuotas?|mensualidad(?:es)?|matriculas?"
@@ -139,7 +154,8 @@ def _read(text: str, language: str) -> tuple[list[Figure], Words, Words]:
         text = _SPOKEN_DOT.sub(".", text)
     text = _DOTTED_TIMES.sub(r"\1:\2\3\4:\5", _THOUSANDS_OF_HOURS.sub("", text))
     figures = [_web_address(found[0]) for found in _WEB.finditer(text)]
-    reading = read_values(_WEB.sub(",", text), language)
+    text = _SPOKEN_TIMES.sub(r"de las \1 a las ", _WEB.sub(",", text))
+    reading = read_values(_SHORT_DATE.sub(_whole_date, text), language)
     plain, start = reading.speech.plain, 0
     words: Words = frozenset()
     courses: Words = frozenset()
@@ -151,6 +167,11 @@ def _read(text: str, language: str) -> tuple[list[Figure], Words, Words]:
             figures.append(replace(figure, label=label))
             words, start = words | label, value.end
     return figures, words | courses | _stems(plain[start:].split()), courses
+
+
+def _whole_date(short: re.Match[str]) -> str:
+    day, month, year = short.groups()
+    return f"{day} de {_SHORT_MONTHS[month.lower()]}" + (f" de 20{year}" if year else "")
 
 
 def _web_address(written: str) -> Figure:

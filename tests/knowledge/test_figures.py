@@ -41,6 +41,11 @@ def is_outdated(text, old, new, questions=""):
         ("Precios\nCurso: Cocina; Tarde: {}", "1950", "2000", "Son 1.950 €."),
         ("Cocina dura {} horas.", "2000", "1400", "Cocina dura 2.000 horas."),
         ("Abrimos de {} a 14.30 h.", "8.30", "9.00", "Abrimos a las 8:30."),
+        ("Curso: Cocina; Inicio: {}", "14-sep", "21-sep", "Empieza el 14 de septiembre."),
+        ("Curso: Cocina; Inicio: {}", "14-Sep-26", "14-Sep-27", "Empieza el 14/09/2026."),
+        ("Acaba el {} de diciembre.", "18", "22", "Acaba el 18 dic. por la tarde."),
+        ("Abrimos de {} a 14:30.", "8:30", "9:00", "Abrimos de ocho y media a dos y media."),
+        ("Abrimos de nueve a {}.", "dos y media", "tres menos cuarto", "Cerramos a las 14:30."),
         ("Se paga en {} cuotas.", "10", "9", "Puede pagar en diez plazos."),
         ("Curso | Cuota\nCocina | {}", "90", "95", "Son noventa euros."),
     ],
@@ -56,6 +61,8 @@ def test_a_figure_is_paired_and_found_however_it_is_written(text, old, new, hold
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("Abrimos de 8:30 a 14:00.", "Abrimos de ocho y media a dos."),
+        ("Curso: Cocina; Inicio: 14-sep", "Curso: Cocina; Inicio: 14 de septiembre"),
         ("Cuesta 1.200 €.", "Cuesta mil doscientos euros."),
         ("La matrícula cuesta 200 €.", "El precio de la matrícula es de 200 euros."),
         ("Curso: Cocina; Precio: 1200", "El ciclo de Cocina cuesta 1.200 € al año."),
