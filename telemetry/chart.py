@@ -29,12 +29,13 @@ class WaitChart:
         asked = [each for each in exchanges if each.number is not None]
         top_ms = _HEADROOM * max([SLOW_MS, *(each.wait_ms or 0 for each in asked)])
         slot, every = 100 / max(len(asked), _FEWEST_SLOTS), ceil(len(asked) / _MOST_LABELS)
-        self.slow_top = 100 - 100 * SLOW_MS / top_ms
-        self.width = 0.6 * slot
+        self.slow_top = round(100 - 100 * SLOW_MS / top_ms, 2)
+        self.width = round(0.6 * slot, 2)
         self.crowded = len(asked) > _MOST_LABELS
         self.columns = []
         for index, exchange in enumerate(asked):
             height = max(1.5, 100 * (exchange.wait_ms or 0) / top_ms)
             middle = (index + 0.5) * slot
-            left, labelled = middle - self.width / 2, index % every == 0
-            self.columns.append(Column(exchange, left, middle, 100 - height, height, labelled))
+            places = (middle - self.width / 2, middle, 100 - height, height)
+            left, middle, top, height = (round(each, 2) for each in places)
+            self.columns.append(Column(exchange, left, middle, top, height, index % every == 0))

@@ -35,13 +35,14 @@ _SPEECH: dict[str, str | Promise] = {
     "recognition": _("Recognising the words"),
     "synthesis": _("Making the voice"),
 }
+_LABELS = _STEPS | _AHEAD | _SPEECH
 STEP_NAMES, AHEAD_NAMES, SPEECH_NAMES = tuple(_STEPS), tuple(_AHEAD), tuple(_SPEECH)
 
 
 def label_of(name: str, turn: Turn) -> str | Promise:
     if name == "prefill" and not any(span["name"] == "queue" for span in turn.spans):
         return _("Queueing and reading the prompt")
-    return _STEPS.get(name) or _AHEAD.get(name) or _SPEECH.get(name) or name
+    return _LABELS.get(name, name)
 
 
 def end_ms(span: Mapping[str, Any]) -> float:

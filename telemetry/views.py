@@ -52,6 +52,7 @@ def call_detail(request: HttpRequest, call_id: str) -> HttpResponse:
     exchanges = exchanges_of(call, list(call.utterances.all()), waterfall.rows)
     context = {
         "call": call,
+        "shows_words": request.user.has_perm("telemetry.view_call"),
         "facts": facts_of(call),
         "waterfall": waterfall,
         "exchanges": exchanges,
