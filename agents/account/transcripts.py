@@ -22,10 +22,14 @@ def complete_transcript(call: Call, retells: Sequence[Utterance]) -> bool:
 
 
 def is_outdone(call_id: str, transcript: Sequence[Utterance], *, moved: bool = False) -> bool:
-    """Whether Retell's report, or the process that the call has `moved` to, gave a fuller one."""
-    calls = Call.objects.filter(pk=call_id)
-    call = (calls if moved else calls.filter(reported_at__isnull=False)).first()
-    stored = call.utterances.values_list("content", flat=True) if call else []
+    """Whether Retell's report, or the process that the call has `moved` to, gave a fuller one.
+
+    It locks the call until the transaction ends, since the report comes just as the socket closes.
+    """
+    call = Call.objects.select_for_update(no_key=True).filter(pk=call_id).first()
+    if call is None or not (moved or call.reported_at):
+        return False
+    stored = call.utterances.values_list("content", flat=True)
     return _letters(stored) > _letters(each.content for each in transcript)
 
 

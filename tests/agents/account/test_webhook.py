@@ -1,10 +1,10 @@
 import json
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import permutations
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError, connection, transaction
 from django.test import Client
 
 from agents import slots
@@ -13,6 +13,7 @@ from agents.account.export import with_analysis
 from agents.account.models import Analysis, Link
 from agents.account.transcripts import is_outdone
 from agents.account.webhook import LARGEST_BODY
+from telemetry import services
 from telemetry.export import call_records
 from telemetry.models import Call
 from telemetry.trace import Utterance
@@ -197,6 +198,26 @@ def test_the_last_words_are_added_and_read(link):
     assert "Iñigo Muñoz" in [fact["value"] for fact in Call.objects.get().facts]
     assert is_outdone("call_1", [Utterance(**SAID[0])])
     assert not is_outdone("call_1", [Utterance(**each) for each in SAID])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_sockets_last_write_waits_for_a_report_that_is_being_stored(link):
+    call_by_socket("call_1", SAID[:1])
+    cut_short = [Utterance(**SAID[0]), Utterance("user", "Soy Iñigo")]
+
+    def write_as_the_socket_does():
+        try:
+            with transaction.atomic():
+                if not is_outdone("call_1", cut_short):
+                    services.replace_transcript("call_1", cut_short)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        send("call_ended")
+        wait([writing := pool.submit(write_as_the_socket_does)], timeout=0.5)
+    writing.result()
+    assert transcript_of("call_1") == SAID
 
 
 def test_a_shorter_transcript_erases_nothing(link):
