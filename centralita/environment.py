@@ -5,7 +5,7 @@ import math
 import os
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import time
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -18,6 +18,13 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 Option = TypeVar("Option", bound=str)
+
+_OURS = ("CENTRALITA_", "RETELL_", "QDRANT_", "OTEL_", "DATABASE_URL", "REDIS_URL")
+
+
+def without_settings(variables: Mapping[str, str]) -> dict[str, str]:
+    """For a scratch installation, which must not reach the real one's data or services."""
+    return {name: value for name, value in variables.items() if not name.startswith(_OURS)}
 
 
 def text(name: str, default: str = "") -> str:

@@ -3,12 +3,12 @@ import os
 import shutil
 import tempfile
 
+from centralita.environment import without_settings
 from tests.support import production
 
 # A developer's own installation must never leak into the tests.
-for name in list(os.environ):
-    if name.startswith(("CENTRALITA_", "RETELL_", "QDRANT_", "OTEL_", "DATABASE_URL", "REDIS_URL")):
-        del os.environ[name]
+for name in os.environ.keys() - without_settings(os.environ):
+    del os.environ[name]
 os.environ["CENTRALITA_DATA"] = tempfile.mkdtemp(prefix="centralita-tests-")
 os.environ["RETELL_BASE_URL"] = "http://127.0.0.1:9"  # Nothing listens: never the real Retell.
 atexit.register(shutil.rmtree, os.environ["CENTRALITA_DATA"], ignore_errors=True)

@@ -16,6 +16,8 @@ from typing import Any
 import httpx
 
 # The installation's own data must never be touched.
+from centralita.environment import without_settings
+
 _PRIVATE = ("DATABASE_URL", "REDIS_URL", "QDRANT_URL", "CENTRALITA_ENGINES_FILE")
 _PAGES_MARK = "invented.txt"
 _PYTHON = [sys.executable, "-P", "-m"]
@@ -82,11 +84,9 @@ def timed_pages(folder: Path, calls: int, requests: int, log: Path) -> dict[str,
         raise BenchFailed(f"{folder} is not empty, and is not a folder that bench has kept.")
     folder.mkdir(parents=True, exist_ok=True)
     mark.write_text("`centralita bench --parts pages` invented all the data in this folder.\n")
-    # With none of the installation's settings, no page has an outside service to ask.
-    ours = ("CENTRALITA_", "RETELL_", "QDRANT_", "OTEL_")
-    environment = {k: v for k, v in _environment(folder).items() if not k.startswith(ours)}
+    environment = without_settings(os.environ) | {"CENTRALITA_DATA": str(folder)}
     command = [*_PYTHON, "centralita.bench.child", "pages", str(calls), str(requests)]
-    with _running(command, environment | {"CENTRALITA_DATA": str(folder)}, log) as process:
+    with _running(command, environment, log) as process:
         output, _ = process.communicate()
     if process.returncode:
         raise BenchFailed(f"The pages could not be timed. See {log}.")

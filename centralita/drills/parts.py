@@ -32,9 +32,8 @@ class Part:
     logs: Path
     environment: Mapping[str, str] | None = None
     user: str | None = None
-    probe: Sequence[
-        str | Path
-    ] = ()  # A command that succeeds once it is up, if its port is not enough.
+    # A command that succeeds once it is up, if its port is not enough.
+    probe: Sequence[str | Path] = ()
     process: subprocess.Popen[bytes] | None = None
 
     @property
@@ -89,13 +88,18 @@ class Part:
             return not probe.connect_ex(("127.0.0.1", self.port))
 
 
-def postgresql(folder: Path, logs: Path) -> Part:
-    """With one superuser, `drill`, whose password is in `password` beside the data."""
+def postgresql_programs() -> Path | None:
+    """Debian keeps them off the path."""
     debians = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")))
     initdb = debians[-1] if debians else shutil.which("initdb")
-    if initdb is None:
+    return Path(initdb).resolve().parent if initdb else None
+
+
+def postgresql(folder: Path, logs: Path) -> Part:
+    """With one superuser, `drill`, whose password is in `password` beside the data."""
+    if (programs := postgresql_programs()) is None:
         raise DrillFailed("PostgreSQL is not installed. Install it, or use --embedded.")
-    programs, port = Path(initdb).resolve().parent, free_port()
+    initdb, port = programs / "initdb", free_port()
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
     if user:
         for path in (folder, folder / "password"):

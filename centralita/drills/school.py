@@ -20,9 +20,9 @@ from django.conf import settings
 from centralita.drills import parts
 from centralita.drills.disk import Disk
 from centralita.drills.parts import DrillFailed, Part, free_port
+from centralita.environment import without_settings
 
 _PYTHON = [sys.executable, "-P", "-m"]
-_PRIVATE = ("CENTRALITA_", "RETELL_", "QDRANT_", "OTEL_", "DATABASE_URL", "REDIS_URL")
 _KEPT = ("CENTRALITA_EMBEDDING_MODEL", "CENTRALITA_ENTAILMENT_MODEL")
 _SET_UP = """
 from base.commands import migrate_if_needed; migrate_if_needed()
@@ -45,8 +45,8 @@ class School:
         self._client = stack.enter_context(
             httpx.Client(base_url=self.url, trust_env=False, timeout=60)
         )
-        inherited = {
-            k: v for k, v in os.environ.items() if k in _KEPT or not k.startswith(_PRIVATE)
+        inherited = without_settings(os.environ) | {
+            k: v for k, v in os.environ.items() if k in _KEPT
         }
         self._environment = inherited | {
             "CENTRALITA_DATA": str(disk.folder / "data"),

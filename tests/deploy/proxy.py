@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
-from tests.support.programs import free_port, need_program
+from centralita.drills.parts import free_port
+from tests.support.programs import need_program
 
 SITE = Path(__file__).parents[2] / "deploy" / "nginx.conf"
 _SERVER = "    server 127.0.0.1:8000 max_fails=0;\n"

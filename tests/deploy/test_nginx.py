@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
+from centralita.drills.parts import free_port
 from tests.deploy.proxy import nginx
-from tests.support.programs import free_port
 from tests.support.webhook_receiver import webhook_receiver
 
 SOCKET = {"Upgrade": "websocket", "Connection": "Upgrade"}

@@ -1,12 +1,11 @@
 """The drills, shortened. The wait that counts as silence is long, so that no speed is asserted."""
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
 from centralita.drills.faults import FAULTS
+from centralita.drills.parts import postgresql_programs
 from centralita.drills.run import Result
 from tests.support.installation import Installation
 from tests.support.programs import need, need_program
@@ -17,7 +16,7 @@ SHORT = ["--calls=4", "--seconds=1", "--words-per-minute=600", "--silence-s=60",
 @pytest.mark.timeout(1500)
 def test_no_fault_brings_silence_or_costs_a_ticket(tmp_path):
     need_program("redis-server")
-    need(any(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or shutil.which("initdb"), "initdb")
+    need(postgresql_programs(), "PostgreSQL")
     own = Installation(tmp_path)
     drills = json.loads(own.run("drills", *SHORT, "--json").stdout)["drills"]
 
@@ -27,6 +26,7 @@ def test_no_fault_brings_silence_or_costs_a_ticket(tmp_path):
         assert by_fault[name]["requests"] == by_fault[name]["calls"] == 5
     assert all(by_fault[name]["writes_waited"] for name in ("database", "disk"))
     assert by_fault["database-and-server"]["dropped"] == 5
+    assert "was skipped" not in (tmp_path / "drill-results/server.log").read_text()
     assert not (own.data / "centralita.sqlite3").exists()
 
 

@@ -16,6 +16,7 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
+from centralita.environment import without_settings
 from tests.releases.kept import HERE, inside, read
 from tests.support.installation import Installation
 
@@ -26,10 +27,9 @@ MOST_BYTES = 500_000
 def main():
     with tempfile.TemporaryDirectory() as folder:
         school, release = Installation(folder), Path(folder, "release")
-        ours = ("CENTRALITA_", "RETELL_", "QDRANT_", "OTEL_", "DATABASE_URL", "REDIS_URL")
-        school.environment = {
-            name: value for name, value in school.environment.items() if not name.startswith(ours)
-        } | {"CENTRALITA_DATA": str(school.data)}
+        school.environment = without_settings(school.environment) | {
+            "CENTRALITA_DATA": str(school.data)
+        }
         release.mkdir()
         school.run("demo")
         print(inside(school, "school.fill"), end="")

@@ -1,6 +1,5 @@
 import os
 import shutil
-import socket
 
 import pytest
 
@@ -14,9 +13,3 @@ def need(found, what):
 
 def need_program(name):
     return need(shutil.which(name), name)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]

@@ -6,17 +6,16 @@ import subprocess
 import tempfile
 import uuid
 from contextlib import contextmanager
-from pathlib import Path
 
 import psycopg
 
-from tests.support.programs import free_port, need, need_program
+from centralita.drills.parts import free_port, postgresql_programs
+from tests.support.programs import need, need_program
 
 
 @contextmanager
 def postgresql():
-    found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
-    programs = Path(need(found[0], "PostgreSQL")).parent
+    programs = need(postgresql_programs(), "PostgreSQL")
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:

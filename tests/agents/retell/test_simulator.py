@@ -9,7 +9,7 @@ from websockets.asyncio.server import serve
 from agents.retell.simulator import line
 from agents.retell.simulator.caller import SimulatedCall
 from agents.retell.simulator.script import Action, BadStep, Step, parse_script
-from tests.support.programs import free_port
+from centralita.drills.parts import free_port
 
 CONFIG = json.dumps({"response_type": "config", "config": {"auto_reconnect": True}})
 
