@@ -200,6 +200,7 @@ SERVESTATIC_USE_MANIFEST = False
 LANGUAGES = [("es", "Español"), ("en", "English")]
 LANGUAGE_CODE = "es"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+FORMAT_MODULE_PATH = "base.formats"
 LOCALE_PATHS = [_ASSETS / "locale"]
 TIME_ZONE = env.time_zone("CENTRALITA_TIME_ZONE", "Europe/Madrid")
 USE_TZ = True

@@ -40,7 +40,7 @@ def test_today_is_compared_with_the_same_weekday_up_to_the_same_time(staff_clien
     [
         ("period=30", "February 10 \N{EN DASH} March 11, 2026, up to this time of day"),
         ("period=last-month", "February 2026"),
-        ("from=2026-01-01&to=2026-03-31", "October 3 \N{EN DASH} Dec. 31, 2025"),
+        ("from=2026-01-01&to=2026-03-31", "3 October \N{EN DASH} 31 Dec 2025"),
     ],
 )
 def test_the_previous_period_is_a_fair_match(staff_client, query, previous):
