@@ -14,9 +14,6 @@ from telemetry.trace import Failure, TurnTrace
 
 logger = logging.getLogger(__name__)
 
-# Low, to keep figures exact, but above 0, at which models repeat themselves.
-_TEMPERATURE = 0.2
-
 
 class Generation:
     def __init__(
@@ -40,7 +37,7 @@ class Generation:
         self.ended_s: float | None = None
         self._queued_s: float | None = None
         request = Request(
-            prompt.messages, responder.budget.answer, priority, _TEMPERATURE, persona.slug
+            prompt.messages, responder.budget.answer, priority, responder.temperature, persona.slug
         )
         self.task = responder.traffic.start(self._run(responder, request), priority, owner)
         self.task.add_done_callback(lambda _: self._mark_end())

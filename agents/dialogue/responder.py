@@ -35,6 +35,8 @@ class Responder:
     works_ahead: bool = True
     has_fallback: bool = False
     spot_requests: Spot = lambda transcript, ticket_types: []
+    # Low, to keep figures exact, but above 0, at which models repeat themselves.
+    temperature: float = 0.2
     traffic: Traffic = field(init=False)
 
     def __post_init__(self) -> None:

@@ -2,9 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -55,8 +54,13 @@ async def _measure(persona: Persona, turns: int, recordings: Path | None) -> Fig
         async with Runtime().alone() as responders:
             # Out of reach, so that the first sound is the answer and not a holding line.
             responder = replace(responders[DEFAULT_ENGINE], deadlines=Deadlines(600, 600))
-            in_a_row = await _in_a_row(responder, persona, booth, questions)
-            pipelined = await _pipelined(responder, persona, booth, questions)
+            # A sampled reply can be three times as long as another, and a small model repeats
+            # its first habit for a whole call. So nothing is sampled, and each question is a call.
+            responder.temperature = 0
+            in_a_row, pipelined = [], []
+            for samples in questions:
+                in_a_row.append(await _in_a_row(responder, persona, booth, samples))
+                pipelined.append(await _pipelined(responder, persona, booth, samples))
         sets = {"clear": spoken, "noisy": word_errors.with_noise(spoken)}
         if recordings is not None:
             sets = {"recordings": await asyncio.to_thread(word_errors.read_folder, recordings)}
@@ -78,31 +82,26 @@ async def _fresh_call(responder: Responder, persona: Persona, design: str) -> Co
 
 
 async def _in_a_row(
-    responder: Responder, persona: Persona, booth: Booth, questions: Sequence[Samples]
-) -> list[Figures]:
+    responder: Responder, persona: Persona, booth: Booth, samples: Samples
+) -> Figures:
     """It is told when the speech ends, where a real call must wait to be sure."""
     dialogue = Dialogue(responder, await _fresh_call(responder, persona, "in-a-row"))
-    turns = []
-    for samples in questions:
-        dialogue.update()
-        await asyncio.sleep(_PLAYING_S + len(samples) / RATE)
-        heard = await once.hear(booth, np.pad(samples, RATE // 2))
-        answered = await once.answer(booth, dialogue, heard.words)
-        reply = Utterance("agent", answered.trace.reply)
-        dialogue.update(transcript=(*dialogue.conversation.transcript, reply))
-        stages = {"stt_ms": heard.stt_ms, "llm_ms": answered.llm_ms, "tts_ms": answered.tts_ms}
-        turns.append(stages | {"total_ms": sum(stages.values())} | _said(answered.trace))
+    dialogue.update()
+    await asyncio.sleep(_PLAYING_S + len(samples) / RATE)
+    heard = await once.hear(booth, np.pad(samples, RATE // 2))
+    answered = await once.answer(booth, dialogue, heard.words)
     await dialogue.close()
-    return turns
+    stages = {"stt_ms": heard.stt_ms, "llm_ms": answered.llm_ms, "tts_ms": answered.tts_ms}
+    return stages | {"total_ms": sum(stages.values())} | _said(answered.trace)
 
 
 async def _pipelined(
-    responder: Responder, persona: Persona, booth: Booth, questions: Sequence[Samples]
-) -> list[Figures]:
+    responder: Responder, persona: Persona, booth: Booth, samples: Samples
+) -> Figures:
     """The real call, fed at the speed of speech. The wait counts from the last audible sample."""
     caller, conversation = _Caller(), await _fresh_call(responder, persona, "pipelined")
     call = VoiceCall(responder, conversation, booth, caller, remind_after_s=600)
-    running, turns = asyncio.create_task(call.run()), []
+    running = asyncio.create_task(call.run())
 
     async def say(samples: Samples) -> None:
         started_s = time.perf_counter()
@@ -113,30 +112,22 @@ async def _pipelined(
         if running.done():
             raise RuntimeError(f"The call ended early: {running.result()}")
 
-    async def listen() -> None:
+    try:
         while caller.state is not State.LISTENING:
             for clip in range(len(caller.sounds_s)):
                 call.played(clip, 1)
             await say(_silence(FRAME_S))
         await say(_silence(_PLAYING_S))
-
-    try:
-        await listen()
-        for samples in questions:
-            await say(samples)
-            ended_s, clips, traces = time.perf_counter(), len(caller.sounds_s), len(caller.traces)
-            while len(caller.sounds_s) == clips:
-                await say(_silence(FRAME_S))
-            await listen()
-            trace = caller.traces[-1]
-            assert len(caller.traces) > traces
-            waited_ms = (caller.sounds_s[clips] - ended_s) * 1000
-            turns.append(_stages(trace, ended_s) | {"total_ms": waited_ms} | _said(trace))
+        await say(samples)
+        ended_s, clips = time.perf_counter(), len(caller.sounds_s)
+        while not (caller.traces and len(caller.sounds_s) > clips):
+            await say(_silence(FRAME_S))
     finally:
         running.cancel()
         with suppress(asyncio.CancelledError):
             await running
-    return turns
+    trace, waited_ms = caller.traces[-1], (caller.sounds_s[clips] - ended_s) * 1000
+    return _stages(trace, ended_s) | {"total_ms": waited_ms} | _said(trace)
 
 
 @dataclass
@@ -172,7 +163,8 @@ def _stages(trace: TurnTrace, ended_s: float) -> Figures:
 
 
 def _said(trace: TurnTrace) -> Figures:
-    said = {"heard": trace.question, "reply": trace.reply, "outcome": trace.outcome}
+    said: Figures = {"heard": trace.question, "reply": trace.reply, "outcome": trace.outcome}
+    said["spans"] = [asdict(span) for span in trace.all_spans()]
     return said | {"reply_words": len(trace.reply.split()), "draft_used": trace.draft_used}
 
 
