@@ -51,6 +51,9 @@ def workbook(sheets: Iterable[Sheet]) -> bytes:
 
     def cells(sheet: object, row: Iterable[Cell], *, bold: bool = False) -> Iterator[object]:
         for value in row:
+            if not (bold or isinstance(value, str | date)):
+                yield value  # A cell object takes several times as long to write.
+                continue
             if isinstance(value, str):
                 cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", value)[:_LONGEST_CELL])
                 cell.data_type = "s"
