@@ -138,9 +138,10 @@ def signed_in(url: str, password: str, language: str) -> Iterator[Page]:
         browser.close()
 
 
-def save(page: Page, path: str, file: Path) -> None:
+def save(page: Page, path: str, file: Path, *, top: str = "body") -> None:
     if (response := page.goto(path)) is None or not response.ok:
         sys.exit(f"{path} did not open.")
+    page.locator(top).evaluate("part => scrollBy(0, part.getBoundingClientRect().top - 24)")
     picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     for colours in (256, 128, 64, 32):
         few = picture.quantize(colours, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
@@ -176,7 +177,7 @@ def main() -> None:
         ticket = wait_for(lambda: school.checked_ticket(call_id), "the call's ticket", every_s=15)
         password = re.findall(r"Password: (\S+)", school.printed)[0]
         with signed_in(url, password, options.language) as page:
-            save(page, f"/calls/{call_id}/", output / "trace.png")
+            save(page, f"/calls/{call_id}/", output / "trace.png", top="#overview")
             number = int(ticket["reference"].removeprefix("T-"))
             save(page, f"/tickets/{number}/", output / "desk.png")
         # For the pictures' caption.
