@@ -1,4 +1,3 @@
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
@@ -10,14 +9,18 @@ from django.utils.translation import gettext_lazy
 
 from base.staff.models import signed_in_user
 from base.staff.roles import DESCRIPTIONS
+from centralita.access.forms import OwnPasswordForm
 from centralita.demo import school
 from telemetry.audit.services import record
+from tickets.delivery.forms import AddressField
 
 
-class OwnEmailForm(forms.Form):
-    own_email = forms.EmailField(
+class OwnEmailForm(OwnPasswordForm):
+    """The link for a lost password goes to this address, so it is as good as the password."""
+
+    field_order = ["own_email"]
+    own_email = AddressField(
         label=gettext_lazy("Your email address"),
-        max_length=254,
         required=False,
         help_text=gettext_lazy("The tickets that you own are sent here once they are approved."),
     )
@@ -26,9 +29,8 @@ class OwnEmailForm(forms.Form):
 def settings_page(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     about_email = "own_email" in request.POST
-    email_form = OwnEmailForm(
-        request.POST if about_email else None, initial={"own_email": user.email}
-    )
+    email_form = OwnEmailForm(user, request.POST if about_email else None)
+    email_form.initial["own_email"] = user.email
     if not user.has_perm("tickets.view_ticket"):
         email_form.fields["own_email"].help_text = _("A link for a lost password is sent here.")
     if email_form.is_valid():

@@ -23,8 +23,14 @@ def test_a_user_changes_their_own_password_and_stays_signed_in(admin_client, adm
     assert admin_client.get("/").status_code == 200
 
 
-def test_a_user_sets_their_own_email_address(staff_client, django_user_model):
-    page = staff_client.post("/settings/", {"own_email": "marta@"}).text
-    assert (page.count('class="errorlist'), 'value="marta@"' in page) == (1, True)
-    staff_client.post("/settings/", {"own_email": "marta@example.com"})
-    assert django_user_model.objects.get().email == "marta@example.com"
+def test_a_user_sets_their_own_email_address_with_their_password(admin_client, admin_user):
+    good, before = "marta@example.com", admin_user.email
+    refused = [(good, ""), (good, "otra"), ("marta@", "password"), ("a/b@example.com", "password")]
+    for address, password in refused:
+        page = admin_client.post("/settings/", {"own_email": address, "password": password}).text
+        assert (page.count('class="errorlist'), f'value="{address}"' in page) == (1, True)
+        admin_user.refresh_from_db()
+        assert admin_user.email == before
+    admin_client.post("/settings/", {"own_email": good, "password": "password"})
+    admin_user.refresh_from_db()
+    assert admin_user.email == good
