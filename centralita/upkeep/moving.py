@@ -42,7 +42,7 @@ def move_to_postgresql(sqlite_file: Path) -> Manifest:
         refuse_unless_empty()
         with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="moving-") as folder:
             back_up(source, copy := Path(folder, "copy.zip"))
-            manifest = restore(copy, with_files=False)
+            manifest, _paused = restore(copy, moving=True)
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")  # Or the first pages are planned for empty tables.
         _check_search()

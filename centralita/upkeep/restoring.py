@@ -10,8 +10,11 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from agents.outbound.models import Campaign
 from base.commands import migration_lock, refuse_newer_database
 from base.staff.services import FIRST_USERNAME
 from centralita.upkeep import archive, schema, servers, tables
@@ -26,8 +29,11 @@ _WORK = (
 )
 
 
-def restore(file: Path, *, with_files: bool = True) -> Manifest:
-    """Then migrates it, if it is older. Raises CommandError."""
+def restore(file: Path, *, moving: bool = False) -> tuple[Manifest, int]:
+    """Then migrates it, if it is older. Also returns how many campaigns it paused.
+
+    An installation that is `moving` has its files, and has forgotten nothing. Raises CommandError.
+    """
     with explained(), archive.opened(file) as (zipped, manifest), migration_lock():
         models = schema.models_at(manifest.migration_names)
         if models.keys() != manifest.tables.keys():
@@ -40,11 +46,14 @@ def restore(file: Path, *, with_files: bool = True) -> Manifest:
             except (ValueError, KeyError, TypeError, ValidationError) as error:
                 raise archive.damaged(file) from error
             connection.check_constraints()
-            if with_files:  # Before the commit, so that no row is ever without its file or key.
+            paused = 0
+            # Before the commit, so that no campaign can dial and no row lacks its file or key.
+            if not moving:
+                paused = _pause_campaigns(models)
                 _put_files(zipped, manifest)
         call_command("migrate", verbosity=0)
         Backup.objects.running().delete()  # The one that wrote this archive.
-        return manifest
+        return manifest, paused
 
 
 def refuse_unless_empty() -> None:
@@ -75,6 +84,15 @@ def _load(zipped: ZipFile, manifest: Manifest, models: dict[str, Any]) -> None:
         arrived = model._base_manager.count(), tables.last_id(connection, model)
         if arrived[0] != table.rows or arrived[1] < table.last_id:
             raise ValueError(f"{name} did not arrive whole")
+
+
+def _pause_campaigns(models: dict[str, Any]) -> int:
+    """The backup may be older than their table, or than some of its columns."""
+    if (model := models.get(Campaign._meta.db_table)) is None:
+        return 0
+    paused = {"status": Campaign.Status.PAUSED, "status_at": timezone.now(), "status_by": ""}
+    running: QuerySet[Any] = model._base_manager.filter(status=Campaign.Status.RUNNING)
+    return running.update(**{name: paused[name] for name in paused.keys() & tables.columns(model)})
 
 
 def _put_files(zipped: ZipFile, manifest: Manifest) -> None:

@@ -5,6 +5,7 @@ import threading
 import zipfile
 from collections import namedtuple
 from io import StringIO
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.base import ContentFile
@@ -13,9 +14,10 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from agents.models import Agent
+from agents.outbound.models import Campaign
 from base.jobs.models import Beat
 from base.staff.models import User
-from centralita.upkeep import backing_up, tables
+from centralita.upkeep import backing_up, restoring, tables
 from centralita.upkeep.backing_up import back_up
 from centralita.upkeep.restoring import refuse_unless_empty
 from knowledge.models import Document
@@ -199,3 +201,18 @@ def test_only_an_installation_that_nobody_has_used_is_empty(use, reason):
     use()
     with pytest.raises(CommandError, match=reason):
         refuse_unless_empty()
+
+
+@on_disk
+@pytest.mark.parametrize(("moving", "status"), [(False, "paused"), (True, "running")])
+def test_campaigns_are_paused_even_if_a_restore_stops_as_it_migrates(
+    tmp_path, monkeypatch, moving, status
+):
+    Campaign.objects.create(name="Otoño", status="running")
+    back_up(connection, file := tmp_path / "backup.zip")
+    Campaign.objects.all().delete()
+    monkeypatch.setattr(restoring, "_put_files", Mock())  # The suite shares its data folder.
+    monkeypatch.setattr(restoring, "call_command", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        restoring.restore(file, moving=moving)
+    assert Campaign.objects.get().status == status

@@ -2,10 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.outbound.models import Campaign
 from base.commands import TerminalCommand
 from centralita.upkeep import archive
 from centralita.upkeep.problems import explained
@@ -26,12 +24,11 @@ class Command(TerminalCommand):
                 whole = _("The backup of %(time)s is whole, and this version can restore it.")
                 self.stdout.write(f"{whole % {'time': manifest.made_at}} {manifest.contents}")
             return
-        manifest = restore(file)
+        manifest, paused = restore(file)
         record("backup.restored", by=None, made_at=manifest.made_at, version=manifest.version)
         done = _("The backup of %(time)s is restored.") % {"time": manifest.made_at}
         self.stdout.write(f"{done} {manifest.contents}")
-        running = Campaign.objects.filter(status=Campaign.Status.RUNNING)
-        if running.update(status=Campaign.Status.PAUSED, status_at=timezone.now(), status_by=""):
+        if paused:
             self.stdout.write(
                 _("Campaigns are paused: since then, people may have asked not to be called.")
             )
