@@ -19,7 +19,7 @@ def save_mail(mail: MailSettings) -> None:
         alerts.skip_backlog()
     mail.save(force_update=already_on)
     # The change may be the cure, so nothing sits out the rest of its pause.
-    retry(_waiting().exclude(kind=Delivery.Kind.WEBHOOK))
+    retry(_waiting().exclude(kind__in=Delivery.BY_WEBHOOK))
 
 
 @transaction.atomic
@@ -28,7 +28,7 @@ def save_webhook(url: str) -> WebhookSettings:
     hook = hook or WebhookSettings(encrypted_secret=encrypt(webhook.new_secret()))
     hook.url = url
     hook.save()
-    retry(_waiting().filter(kind=Delivery.Kind.WEBHOOK))
+    retry(_waiting().filter(kind__in=Delivery.BY_WEBHOOK))
     return hook
 
 

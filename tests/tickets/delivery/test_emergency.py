@@ -4,7 +4,7 @@ import pytest
 
 from tests.tickets.delivery.conftest import approve, latest, make_ticket, said, send, states
 from tickets.deadlines import Horizon
-from tickets.delivery import letters
+from tickets.delivery import configuration, letters
 from tickets.delivery.alerts import queue_alerts
 from tickets.desk.spreadsheets import as_csv
 from tickets.models import Ticket
@@ -30,6 +30,16 @@ def test_email_and_webhook_go_at_once_and_once(emergency, box, receiver):
     event = json.loads(latest("alarm").body)
     assert (event["type"], event["data"]["reference"]) == ("ticket.emergency", emergency.reference)
     assert not any(words in latest("alarm").body for words in PRIVATE)
+
+
+def test_correcting_the_webhook_sends_the_alarm_that_was_waiting(emergency, receiver, closed_port):
+    configuration.save_webhook(f"http://127.0.0.1:{closed_port}/")
+    queue_alerts()
+    send()
+    assert states() == {"alarm": "waiting"}
+    configuration.save_webhook(receiver.url)
+    send()
+    assert states() == {"alarm": "sent"}
 
 
 def test_no_email_has_the_caller_or_their_words(emergency, box):
