@@ -37,6 +37,8 @@ def edit(pk: int, values: Mapping[str, Any], *, by: User, seen: int) -> None:
     _set(ticket, values)
     if changed := changes_since(before, ticket):
         hold(ticket, changed)
+        if "type" in changed and "priority" not in ticket.edited:
+            ticket.priority = ticket.type.priority  # `compose` does so only if there are readings.
         if "summary" in changed:
             settle_summary(ticket)
         if set(changed) != {"priority"}:

@@ -13,7 +13,7 @@ from tickets.desk.queue import matching
 from tickets.desk.revisions import Refused, hold, locked, record
 from tickets.export import is_simulated
 from tickets.fields import LABELS
-from tickets.models import Priority, Ticket
+from tickets.models import Priority, Ticket, TicketType
 
 
 def candidates(source: Ticket, words: str) -> QuerySet[Ticket]:
@@ -59,7 +59,9 @@ def _combine(source: Ticket, target: Ticket) -> None:
     def holders(name: str) -> list[Ticket]:
         return [ticket for ticket, names in held.items() if name in names]
 
-    kind = (holders("type") or [target])[0].type
+    # The type is what puts an emergency first, sends its alarm and holds back the receipt.
+    emergencies = [each for each in held if each.type_id == TicketType.EMERGENCY]
+    kind = (emergencies or holders("type") or [target])[0].type
     priority = max(target.priority, source.priority, key=Priority.values.index)
     due_at = min(filter(None, [target.due_at, source.due_at]), default=None)
     if owners := [ticket.owner for ticket in holders("owner") if ticket.owner]:

@@ -94,7 +94,8 @@ def reopen(pk: int, *, by: User, seen: int) -> None:
         ticket.status = Status.PENDING
         ticket.reviewed_by = ticket.reviewed_at = None
         ticket.review_note = ticket.rejection_reason = ""
-        compose(ticket)
+        if ticket.readings.exists():  # Or the flags would go, if its calls have expired.
+            compose(ticket)
     record(ticket, "reopened", by, before)
 
 

@@ -100,6 +100,15 @@ def test_a_ticket_made_by_hand_takes_the_rest_from_its_type_and_awaits_review(vi
     assert "Created by hand admin" in page.text(".history")
 
 
+@pytest.mark.parametrize(("typed", "priority"), [({}, "urgent"), ({"priority": "low"}, "low")])
+def test_a_hand_made_tickets_priority_follows_its_type_unless_typed(admin_user, typed, priority):
+    TicketType.objects.filter(pk="emergency").update(priority="urgent")
+    types = TicketType.objects.in_bulk()
+    ticket = editing.create({"type": types["other"], "summary": "Vino.", **typed}, by=admin_user)
+    editing.edit(ticket.pk, {"type": types["emergency"]}, by=admin_user, seen=1)
+    assert Ticket.objects.get().priority == priority
+
+
 @pytest.mark.parametrize(
     ("flag", "summary", "stands"),
     [

@@ -82,6 +82,13 @@ def test_a_value_that_was_removed_does_not_come_back(merged, admin_user):
     assert (values["amount"], values.get("course")) == ("150 €", None)
 
 
+def test_an_emergency_stays_one_whichever_ticket_is_chosen(merged, by_hand, colleague):
+    TicketType.objects.filter(pk="emergency").update(owner=colleague)
+    for other in (called_in(), by_hand("Vino en persona.")):
+        target = merged(called_in(type="emergency"), other)
+        assert (target.type_id, target.owner) == ("emergency", colleague)
+
+
 def test_the_earlier_deadline_holds(merged):
     TicketType.objects.filter(pk="callback").update(deadline_days=1)
     source = called_in(type="callback")

@@ -165,3 +165,12 @@ def test_an_owner_comments_on_and_closes_their_own_ticket(
     Ticket.objects.update(owner=django_user_model.objects.get(username="colleague"))
     visit(ticket, client=staff_client).do("comment", text="Devuelto.").do("close")
     assert status_of(ticket) == "closed"
+
+
+def test_a_reopened_ticket_keeps_its_flags_after_its_call_has_expired(admin_user):
+    ticket = called_in(flags=[NOT_SAID])
+    review.reject(ticket.pk, by=admin_user, seen=1, reason="wrong")
+    ticket.call.delete()
+    review.reopen(ticket.pk, by=admin_user, seen=2)
+    assert review.approve_unflagged({ticket.pk: 3}, by=admin_user).left == [ticket.pk]
+    assert Ticket.objects.get().flags == [NOT_SAID]
