@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from base.spreadsheets import CONTENT_TYPES
 from base.staff.models import signed_in_user
 from centralita.access.navigation import sections
 from centralita.demo import school
@@ -17,7 +18,6 @@ from telemetry.rollups.period import chosen_period
 from tickets.desk.queue import Filters
 
 _ROWS = 5
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @require_safe
@@ -51,7 +51,7 @@ def report(request: HttpRequest) -> HttpResponse:
     choice = chosen_period(request, default="today")
     if choice.error:  # Which the page explains.
         return redirect(reverse("today", query=request.GET))
-    response = HttpResponse(report_of(choice.period), content_type=_XLSX)
+    response = HttpResponse(report_of(choice.period), content_type=CONTENT_TYPES["xlsx"])
     name = "-".join([_("report"), *dict.fromkeys(choice.period.dates.values())])
     response["Content-Disposition"] = f'attachment; filename="{name}.xlsx"'
     return response

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from base.pages import parameter, render_costly_list, render_list
+from base.spreadsheets import CONTENT_TYPES
 from base.staff.models import signed_in_user
 from tickets.desk import review, spreadsheets
 from tickets.desk.attention import Attention
@@ -28,13 +29,7 @@ _TABS = [
     (gettext_lazy("Under way"), Filters(status="approved")),
     (gettext_lazy("All"), Filters(status="")),
 ]
-_FORMATS = {
-    "csv": (spreadsheets.as_csv, "text/csv; charset=utf-8"),
-    "xlsx": (
-        spreadsheets.as_xlsx,
-        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    ),
-}
+_FORMATS = {"csv": spreadsheets.as_csv, "xlsx": spreadsheets.as_xlsx}
 
 
 def filters_of(request: HttpRequest) -> Filters:
@@ -82,10 +77,8 @@ def approve_ticked(request: HttpRequest) -> HttpResponse:
 def export(request: HttpRequest, suffix: str) -> HttpResponse:
     if suffix not in _FORMATS:
         raise Http404
-    write, content_type = _FORMATS[suffix]
-    response = HttpResponse(
-        write(filters_of(request).tickets(signed_in_user(request))), content_type=content_type
-    )
+    tickets = filters_of(request).tickets(signed_in_user(request))
+    response = HttpResponse(_FORMATS[suffix](tickets), content_type=CONTENT_TYPES[suffix])
     name = f"tickets-{timezone.localdate()}.{suffix}"
     response["Content-Disposition"] = f'attachment; filename="{name}"'
     return response
