@@ -38,9 +38,9 @@ def test_today_is_compared_with_the_same_weekday_up_to_the_same_time(staff_clien
 @pytest.mark.parametrize(
     ("query", "previous"),
     [
-        ("period=30", "February 10 \N{EN DASH} March 11, 2026, up to this time of day"),
+        ("period=30", "10 February \N{EN DASH} 11 March 2026, up to this time of day"),
         ("period=last-month", "February 2026"),
-        ("from=2026-01-01&to=2026-03-31", "3 October \N{EN DASH} 31 Dec 2025"),
+        ("from=2026-01-01&to=2026-03-31", "3 October \N{EN DASH} 31 December 2025"),
     ],
 )
 def test_the_previous_period_is_a_fair_match(staff_client, query, previous):

@@ -1,6 +1,6 @@
 """Django's English is American. Colleagues who use both languages must read 05/10 as one day."""
 
-DATE_FORMAT = "j M Y"
+DATE_FORMAT = "j F Y"
 TIME_FORMAT = "H:i"
 DATETIME_FORMAT = "j M Y, H:i"
 MONTH_DAY_FORMAT = "j F"

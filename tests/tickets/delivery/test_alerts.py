@@ -106,8 +106,8 @@ def test_only_open_tickets_alert_and_only_when_their_time_comes(box, at):
     assert sorted(
         (email["Subject"], "NOT YET REVIEWED" in email.get_content()) for email in box.to(OFFICE)
     ) == [
-        (f"{pending.reference} is due on 26 Oct 2026, and is not yet reviewed", True),
-        (f"{approved.reference} is due on 26 Oct 2026", False),
+        (f"{pending.reference} is due on 26 October 2026, and is not yet reviewed", True),
+        (f"{approved.reference} is due on 26 October 2026", False),
     ]
 
 
@@ -120,7 +120,7 @@ def test_a_moved_deadline_alerts_again_and_a_held_alert_for_the_old_one_is_dropp
     box.refusals.clear()
     Ticket.objects.update(due_at=october(14))
     at(october(13, 10))
-    assert [" 7 Oct " in email["Subject"] for email in box.received] == [True, False]
+    assert [" 7 October " in email["Subject"] for email in box.received] == [True, False]
     assert [each.state for each in Delivery.objects.all()] == ["sent", "withdrawn", "sent"]
 
 
