@@ -69,15 +69,7 @@ def switch_back(switch: Switch, *, shown: str) -> None:
             if numbers.fingerprint(now) != shown:
                 raise Outdated
             numbers.bind(client, switch.number, switch.direction, switch.before)
-        with transaction.atomic():
-            Switch.objects.filter(pk=switch.pk).delete()
-            Link.objects.filter(agent=switch.agent, number=switch.number).update(number="")
-            # It may have gone back to another of our agents.
-            Link.objects.filter(
-                retell_agent_id__in=[each["agent_id"] for each in switch.before],
-                agent__switches__number=switch.number,
-                number="",
-            ).update(number=switch.number)
+        _give_number_back(switch)
 
 
 @contextmanager
@@ -141,9 +133,29 @@ def _save_link(plan: Plan, retell_agent_id: str, version: int) -> None:
 
 @transaction.atomic
 def _give_number(agent: Agent, number: str, direction: str) -> None:
+    _free_number(number, direction)
+    Link.objects.filter(agent=agent).update(number=number)
+
+
+@transaction.atomic
+def _give_number_back(switch: Switch) -> None:
+    agent, number = switch.agent, switch.number
+    Switch.objects.filter(pk=switch.pk).delete()
+    _free_number(number, switch.direction)
+    # A picked agent may have taken both directions of a number, and uses only its own.
+    if not agent.switches.filter(number=number, direction=agent.live.direction).exists():
+        Link.objects.filter(agent=agent, number=number).update(number="")
+    # It may have gone back to another of our agents.
+    Link.objects.exclude(agent=agent).filter(
+        retell_agent_id__in=[each["agent_id"] for each in switch.before],
+        agent__switches__number=number,
+        number="",
+    ).update(number=number)
+
+
+def _free_number(number: str, direction: str) -> None:
     # A dial names its agent, so only a number that takes calls belongs to one alone.
     if direction == Agent.Direction.INBOUND:
         for other in Link.objects.filter(number=number):
             if other.agent.live.direction == direction:
                 Link.objects.filter(pk=other.pk).update(number="")
-    Link.objects.filter(agent=agent).update(number=number)

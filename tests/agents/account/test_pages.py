@@ -212,6 +212,26 @@ def test_a_number_passes_between_our_agents_and_back(admin_client, api, aitana, 
     assert (Link.objects.get(number=NUMBER).agent, socket_of(api)) == (aitana, ours(aitana))
 
 
+def test_an_earlier_way_back_takes_the_number_from_whoever_has_it(admin_client, api, old):
+    Agent.objects.create(slug="alex", name="Alex")
+    for slug in ("aitana", "alex"):
+        apply(admin_client, review(admin_client, slug))
+    switch_back(admin_client, agent__slug="aitana")
+    assert socket_of(api) == OLD_SOCKET
+    assert not Link.objects.filter(number=NUMBER).exists()
+
+
+@pytest.mark.parametrize(("direction", "left"), [("inbound", NUMBER), ("outbound", "")])
+def test_an_agent_keeps_a_number_until_its_own_direction_goes_back(
+    admin_client, api, old, direction, left
+):
+    api.add_number(NUMBER, inbound=old, outbound=old)
+    Agent.objects.create(slug="gabriel", name="Gabriel", direction="outbound")
+    apply(admin_client, review(admin_client, "gabriel", retell_agent_id=old))
+    switch_back(admin_client, direction=direction)
+    assert Link.objects.get().number == left
+
+
 def test_a_number_changed_meanwhile_is_not_switched_back_unseen(admin_client, api, old):
     apply(admin_client, review(admin_client))
     address = f"{PAGE}switches/{Switch.objects.get().pk}/"
