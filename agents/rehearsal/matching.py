@@ -2,6 +2,7 @@
 
 import re
 
+from base.language.phones import same_phone
 from base.language.values.reading import Sort, Value, read_values
 
 # "14 September" is "September the 14th", and a phone number may be grouped in any way.
@@ -35,9 +36,14 @@ def says(speech: str, phrase: str, language: str) -> bool:
         return True
     value = _as_one_value(phrase, language)
     return value is not None and any(
-        (each.sort, each.key) == (value.sort, value.key) and value.year in ("", each.year)
-        for each in read_values(speech, language).values
+        _is_same(value, each) for each in read_values(speech, language).values
     )
+
+
+def _is_same(wanted: Value, said: Value) -> bool:
+    if wanted.sort is said.sort is Sort.PHONE:
+        return same_phone(str(wanted.key), str(said.key))
+    return (said.sort, said.key) == (wanted.sort, wanted.key) and wanted.year in ("", said.year)
 
 
 def _as_one_value(phrase: str, language: str) -> Value | None:
