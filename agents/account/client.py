@@ -8,12 +8,9 @@ import httpx
 from django.conf import settings
 
 from agents.account.keys import api_key
-from agents.account.problems import NotConnected
 
 if TYPE_CHECKING:
     from retell import Retell
-
-__all__ = ["NotConnected", "retell_client"]
 
 
 def retell_client(timeout_s: float = 10, *, key: str = "") -> "Retell":

@@ -14,8 +14,6 @@ from agents.engines.loading import EngineConfig, LoadedEngine, load_engine
 from agents.engines.managed import ManagedEngine
 from agents.engines.supervisor import Supervisor
 
-__all__ = ["EnginePool", "ManagedEngine"]
-
 logger = logging.getLogger(__name__)
 
 _REAL_TIME = Clock()

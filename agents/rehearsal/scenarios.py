@@ -69,20 +69,14 @@ def save_scenario(
 @transaction.atomic
 def copy_scenario(original: Scenario) -> Scenario:
     lock(original.agent)
-    name = _free_name(original.agent, original.name)
-    copy = Scenario(agent=original.agent, name=name, call_id=original.call_id)
-    copy.write(original.script)
-    copy.save()
-    return copy
+    return _copy(original, original.agent, _free_name(original.agent, original.name))
 
 
 @transaction.atomic
 def copy_scenarios(source: Agent, target: Agent) -> None:
     """For an agent that has just been copied. Doing it twice adds nothing."""
     for original in source.scenarios.exclude(name__in=target.scenarios.values("name")):
-        copy = Scenario(agent=target, name=original.name, call_id=original.call_id)
-        copy.write(original.script)
-        copy.save()
+        _copy(original, target, original.name)
 
 
 @transaction.atomic
@@ -113,6 +107,13 @@ def scenario_from_call(call: Call, agent: Agent) -> Scenario:
     scenario.write(Script(lines, (), Situation.WEB if call.web else situation, sent))
     scenario.save()
     return scenario
+
+
+def _copy(original: Scenario, agent: Agent, name: str) -> Scenario:
+    copy = Scenario(agent=agent, name=name, call_id=original.call_id)
+    copy.write(original.script)
+    copy.save()
+    return copy
 
 
 def _lines_of(call: Call) -> Iterator[str]:

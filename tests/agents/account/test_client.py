@@ -1,9 +1,9 @@
 import pytest
 
 from agents.account import keys
-from agents.account.client import NotConnected, retell_client
+from agents.account.client import retell_client
 from agents.account.models import Account
-from agents.account.problems import RetellProblem, explained
+from agents.account.problems import NotConnected, RetellProblem, explained
 from tests.support.retell_api import CUT_BEFORE, HANG_AFTER, WEB_PAGE
 
 pytestmark = pytest.mark.django_db

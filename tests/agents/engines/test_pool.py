@@ -20,7 +20,8 @@ from agents.engines.interface import (
     Usage,
 )
 from agents.engines.loading import EngineConfig, LoadedEngine
-from agents.engines.pool import EnginePool, ManagedEngine
+from agents.engines.managed import ManagedEngine
+from agents.engines.pool import EnginePool
 from tests.agents.engines.conversations import closing, eventually, question, read, text_of
 
 HELLO = question("Hola")
