@@ -131,7 +131,9 @@ class SafetyNet:
 
     def _own_words(self, lines: Sequence[Line], otherwise: str, *why: Flag) -> Proposal:
         matter = [line.text for line in lines if line in self.heard.unsettled]
-        slug = (self.opinion(" ".join(matter)).type if matter else None) or otherwise
+        named = (slug for line in lines[:1] for slug in self.heard.cues(line).plain_types)
+        slug = next((each for each in named if each in self.types), None)
+        slug = slug or (self.opinion(" ".join(matter)).type if matter else None) or otherwise
         return in_own_words(lines, self._usable(slug, lines), *why)
 
     def _usable(self, slug: str, lines: Sequence[Line]) -> str:

@@ -8,7 +8,7 @@ from telemetry.services import record_turn
 from telemetry.trace import Outcome, TurnTrace
 from tests.support.script import Crash
 from tests.tickets.making.conftest import CERTIFICATE, COMPLAINT, NAME, codes, request
-from tickets.making.phrases import Phrases
+from tickets.making.phrases import Opinion, Phrases
 from tickets.models import TicketType
 
 HEATING = "La calefacción lleva días apagada."
@@ -30,6 +30,15 @@ def down(text):
 def test_when_the_model_is_no_help_the_callers_own_words_are_kept(office, model, code):
     (ticket,) = office.read(COMPLAINT, NAME, model=model)
     assert (ticket.summary, ticket.type_id, codes(ticket)) == (COMPLAINT, "complaint", [code])
+
+
+def test_a_complaint_parted_from_a_whole_call_keeps_the_type_that_the_caller_named(
+    office, monkeypatch
+):
+    monkeypatch.setattr(Phrases, "opinion", lambda *_: Opinion({"payment": 1}, True))
+    whole_call = request([0, 2], "certificate", CERTIFICATE)
+    tickets = office.read(CERTIFICATE, f"Otra cosa. {COMPLAINT}", model=[whole_call])
+    assert [ticket.type_id for ticket in tickets] == ["certificate", "complaint"]
 
 
 def test_with_the_model_down_anything_that_was_not_settled_is_kept(office):
