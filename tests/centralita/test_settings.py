@@ -50,3 +50,9 @@ def test_a_bad_variable_is_named(tmp_path, name, value):
     assert done.returncode == 1
     assert done.stderr.startswith(f"centralita: {name}")
     assert "hunter2" not in done.stderr
+
+
+def test_with_no_command_ours_are_listed_with_their_purpose(tmp_path):
+    listed = Installation(tmp_path).run().stdout
+    assert "restore        Restore a backup" in listed
+    assert "flush" not in listed
