@@ -31,7 +31,7 @@ from base.threads import DatabaseThreads
 from telemetry.loop_watch import LoopWatch
 from telemetry.models import Call
 from telemetry.outside.feed import Feed
-from telemetry.services import RECONNECT_WINDOW, sweep_calls
+from telemetry.services import RECONNECT_WINDOW, renew_calls, sweep_calls
 from telemetry.writer import Writer
 
 logger = logging.getLogger(__name__)
@@ -205,12 +205,12 @@ class Switchboard:
         return MessageTaker(conversation, timezone.localtime, self._spot, transfers=transfers)
 
     def _sweep_record(self, connected: list[str]) -> None:
-        Call.objects.filter(pk__in=connected, reported_at=None).update(last_seen_at=timezone.now())
+        renew_calls(connected)
         now_s = time.monotonic()
         if now_s - self._swept_s > _SETTLE_S:
             self._settled_s = now_s + _SETTLE_S
         if now_s >= self._settled_s:
-            sweep_calls((), self._follow_up.after_call)
+            sweep_calls(self._follow_up.after_call)
         transaction.on_commit(partial(setattr, self, "_swept_s", now_s))
 
     async def _warm_one(self, persona: Persona, responders: Mapping[str, Responder]) -> None:

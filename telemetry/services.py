@@ -168,11 +168,13 @@ def record_turn(call_id: str, turn: trace.TurnTrace) -> None:
     Call.objects.filter(pk=call_id).update(**totals)
 
 
-def sweep_calls(connected: Collection[str], after_call: Callable[[str], None]) -> None:
-    """Renew the calls that have a socket here, and end those that have had none for too long."""
+def renew_calls(connected: Collection[str]) -> None:
+    _unreported().filter(pk__in=connected).update(last_seen_at=timezone.now())
+
+
+def sweep_calls(after_call: Callable[[str], None]) -> None:
+    """End the calls that no process has renewed for too long."""
     now = timezone.now()
-    if connected:
-        _unreported().filter(pk__in=connected).update(last_seen_at=now)
     overdue = Call.objects.filter(
         status=Call.Status.ONGOING, last_seen_at__lt=now - RECONNECT_WINDOW
     )

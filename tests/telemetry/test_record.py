@@ -46,7 +46,8 @@ def test_a_call_ends_after_thirty_seconds_with_no_socket():
     services.record_disconnection("redialling", connect("redialling", seconds_ago=5))
     followed_up = []
     for _ in range(2):
-        services.sweep_calls(["long"], followed_up.append)
+        services.renew_calls(["long"])
+        services.sweep_calls(followed_up.append)
     ended = Call.objects.filter(status="ended").values_list("pk", flat=True)
     assert sorted(ended) == ["hung-up", "orphan"]
     assert followed_up == ["orphan"]

@@ -39,7 +39,7 @@ def test_a_server_that_stops_is_not_an_agent_that_hangs_up(play):
 
 def test_a_server_that_died(make_call):
     make_call("call", last_seen_at=timezone.now() - timedelta(minutes=1))
-    services.sweep_calls([], lambda call_id: None)
+    services.sweep_calls(lambda call_id: None)
     assert cause_of_drop(Call.objects.get()).code == "server_stopped"
 
 
@@ -124,9 +124,10 @@ def test_a_reported_call_has_ended_for_good(make_call):
 
     now = timezone.now()
     services.record_connection("call", agent="aitana", agent_name="Aitana", language="es", at=now)
-    services.sweep_calls(["call"], pytest.fail)
+    services.renew_calls(["call"])
+    services.sweep_calls(pytest.fail)
     services.record_disconnection("call", now, Ending.DROPPED)
-    services.sweep_calls([], pytest.fail)
+    services.sweep_calls(pytest.fail)
     call = report("")
 
     assert (call.status, call.connected, call.ending) == ("ended", False, "transferred")
