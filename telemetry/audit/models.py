@@ -45,4 +45,8 @@ class Entry(models.Model):
 
     @property
     def particulars(self) -> str:
-        return " ".join(f"{name}={value}" for name, value in self.details.items() if name != "page")
+        return " ".join(
+            f"{name}={','.join(map(str, value)) if isinstance(value, list) else value}"
+            for name, value in self.details.items()
+            if name != "page"
+        )

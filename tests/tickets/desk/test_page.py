@@ -34,7 +34,7 @@ def test_the_servers_events_are_put_into_words(visit, ticket):
     history = visit(ticket).text(".history")
     for words in (
         *("Opened from a call", "Priority: Normal → Urgent", "The caller rang back"),
-        *("Deadline: 03/01/2027", "Y otra cosa", "Sent: Email to the owner", "marta@example.com"),
+        *("Deadline: 01/03/2027", "Y otra cosa", "Sent: Email to the owner", "marta@example.com"),
         "Could not be sent: Webhook",
     ):
         assert words in history
