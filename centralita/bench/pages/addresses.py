@@ -57,6 +57,8 @@ def _variants(call: Call) -> dict[str, list[str]]:
         ],
         "calls": [
             *searches,
+            f"q=de&caller={call.caller_number[-9:]}",
+            *(f"q={speech.MIDDLING_WORD}&page=10", f"agent=aitana&q={speech.BYGONE_WORD}"),
             *("agent=alex", "ending=transferred", "ending=ongoing", "dropped=1", "slow=1", year),
             *("kind=real", "kind=simulated"),
             urlencode({"caller": call.caller_number}),
