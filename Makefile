@@ -4,7 +4,8 @@ ARGS ?=
 
 SOURCES := pyproject.toml constraints.txt scripts/install.sh $(wildcard locale/*/LC_MESSAGES/*.po)
 EXTRAS := voice,test,lint$(shell nvidia-smi -L >/dev/null 2>&1 && echo ,vllm)
-PYTEST := .venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+# Three even on two cores, since the slowest tests spend much of their time waiting.
+PYTEST := .venv/bin/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 # Checks load the settings, which would create a data folder.
 SCRATCH := CENTRALITA_DATA=.venv/scratch-data
 
