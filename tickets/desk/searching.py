@@ -1,10 +1,12 @@
 """Find a word on a ticket, with or without its accents."""
 
 import re
+from collections.abc import Iterable
 
 from django.db import connection
-from django.db.models import BooleanField, Func, Q, TextField, Value
-from django.db.models.functions import Coalesce
+from django.db.models import BinaryField, BooleanField, Func, Q, TextField, Value
+from django.db.models.functions import Cast, Coalesce, Length, Replace
+from django.db.models.lookups import LessThan
 
 from tickets.fields import LABELS
 
@@ -26,26 +28,41 @@ def has_word(word: str) -> Q:
 
 def _by_glob(word: str) -> Q:
     """SQLite has no regular expressions of its own, and calling Python for each is slow."""
-    tests = {"glob": f"*{''.join(map(_spellings, word))}*"}
-    # LIKE is far quicker than GLOB, but knows no accents, so it only rules texts out.
-    plain = "".join(each if each.isascii() and each not in _ACCENTED else "_" for each in word)
-    if plain.strip("_"):
-        tests = {"like": f"%{plain}%", **tests}
     details = (
         Func("fields", Value(f"$.{name}.value"), function="json_extract", output_field=TextField())
         for name in LABELS
     )
-    found = (
-        Q(*(_call(function, Value(pattern), text) for function, pattern in tests.items()))
-        for text in (*_COLUMNS, *details)
+    # Parsing the JSON is slow, and needless if it is plain ASCII and lacks the word.
+    worth_parsing = Q(
+        _call("like", f"%{word}%", "fields"),
+        _call("like", "%\\%", "fields"),
+        LessThan(Length("fields"), Length(Cast("fields", BinaryField()))),
+        _connector=Q.OR,
     )
-    return Q(*found, _connector=Q.OR)
+    return _in_any(word, _COLUMNS) | (worth_parsing & _in_any(word, details))
 
 
-def _call(function: str, pattern: Value, text: object) -> Func:
+def _in_any(word: str, texts: Iterable[str | Func]) -> Q:
+    # LIKE is far quicker than GLOB, but knows no accents, so it only rules texts out.
+    plain = "".join(each if each.isascii() and each not in _ACCENTED else "_" for each in word)
+    first, rest = word[0], "".join(map(_spellings, word[1:]))
+    found = Q()
+    for text in texts:
+        if plain.strip("_") or first not in _ACCENTED:
+            spelt = f"*{_spellings(first)}{rest}*"
+            found |= Q(_call("like", f"%{plain}%", text), _call("glob", spelt, text))
+            continue
+        # GLOB is three times as quick when its pattern starts with one letter, not a choice.
+        for other in first.upper() + _ACCENTED[first]:
+            text = Replace(text, Value(other), Value(first), output_field=TextField())
+        found |= Q(_call("glob", f"*{first}{rest}*", text))
+    return found
+
+
+def _call(function: str, pattern: str, text: str | Func) -> Func:
     # Never null, or SQLite would go on to the slower test.
     present = Coalesce(text, Value(""), output_field=TextField())
-    return Func(pattern, present, function=function, output_field=BooleanField())
+    return Func(Value(pattern), present, function=function, output_field=BooleanField())
 
 
 def _spellings(letter: str) -> str:

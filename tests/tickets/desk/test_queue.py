@@ -61,6 +61,12 @@ def test_search_ignores_accents_and_looks_in_the_fields(listed, words):
     assert listed(f"?q={words}") == [wanted]
 
 
+def test_search_finds_a_word_whose_every_letter_may_have_an_accent(listed):
+    wanted = [called_in("Llamará MAÑANA."), called_in(name="Ana Gil"), called_in(name="ÁNA Gil")]
+    called_in("Sin nada.", name="Íker Gil")
+    assert set(listed("?q=ana")) == set(wanted)
+
+
 def test_a_page_of_the_queue_costs_the_same_however_full(
     admin_client, django_assert_max_num_queries
 ):
