@@ -15,8 +15,9 @@ from tickets.making.phrases import Opinion, Phrases
 from tickets.making.proposal import Proposal, in_own_words
 from tickets.making.ring_back import RecentTicket, continuing
 from tickets.making.safety_net import SafetyNet, promised
-from tickets.making.types import Types
+from tickets.making.types import CALLBACK, Types
 from tickets.verification.verifier import Verifier
+from tickets.verification.wording import UNSUPPORTED
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +58,8 @@ class Reader:
         stale = [] if found is None else [Flag(flags.NOT_FOUND_AGAIN)]
         proposals += [each.flagged(*stale) for each in left_over]
         checked = [self._checked(each, case) for each in proposals]
+        for index, each in enumerate(checked):
+            checked[index] = _overruled(each, checked, case) or each
         by_rule = [with_details(each, heard, case.types) for each in by_rule]
         return [*by_rule, *continuing(checked, case.recent, self.phrases)]
 
@@ -88,6 +91,24 @@ class Reader:
         except Exception:  # A ticket must not be lost for want of a second opinion.
             logger.exception("The example phrases could not be compared")
             return Opinion({}, is_request=False)
+
+
+def _overruled(proposal: Proposal, others: Sequence[Proposal], case: Case) -> Proposal | None:
+    """The caller's own words, if the summary is not borne out and misses a request that they named.
+
+    Either sign alone is too often a false alarm, and only raises a flag.
+    """
+    heard = case.heard
+    lines = [
+        e for e in proposal.evidence if heard.cues(e).has_matter and not heard.cues(e).enquires
+    ]
+    named = [slug for line in lines for slug in heard.cues(line).plain_types if slug != CALLBACK]
+    doubted = any(flag.code == UNSUPPORTED for flag in proposal.flags)
+    if not (doubted and named and named[0] in case.types) or any(e.type in named for e in others):
+        return None
+    own = in_own_words(lines, named[0], Flag(flags.MODEL_MISSED))
+    own = replace(own, reading_id=proposal.reading_id, ticket_id=proposal.ticket_id)
+    return with_details(replace(own, handled=proposal.handled), heard, case.types)
 
 
 def _is_request(proposal: Proposal, heard: Heard) -> bool:

@@ -6,10 +6,12 @@ import pytest
 
 from telemetry.services import record_turn
 from telemetry.trace import Outcome, TurnTrace
+from tests.support.entailment import Doubting
 from tests.support.script import Crash
 from tests.tickets.making.conftest import CERTIFICATE, COMPLAINT, NAME, codes, request
 from tickets.making.phrases import Opinion, Phrases
 from tickets.models import TicketType
+from tickets.verification.verifier import Verifier
 
 HEATING = "La calefacción lleva días apagada."
 
@@ -39,6 +41,25 @@ def test_a_complaint_parted_from_a_whole_call_keeps_the_type_that_the_caller_nam
     whole_call = request([0, 2], "certificate", CERTIFICATE)
     tickets = office.read(CERTIFICATE, f"Otra cosa. {COMPLAINT}", model=[whole_call])
     assert [ticket.type_id for ticket in tickets] == ["certificate", "complaint"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "summary", "kept"),
+    [
+        ("callback", "Pregunta por la piscina.", ("complaint", COMPLAINT)),
+        ("complaint", "Se queja de la piscina.", ("complaint", "Se queja de la piscina.")),
+        ("other", "Se queja del comedor.", ("other", "Se queja del comedor.")),
+    ],
+)
+def test_a_named_request_outlives_a_reading_with_another_type_and_a_false_summary(
+    office, kind, summary, kept
+):
+    office.reader = replace(office.reader, verifier=Verifier(Doubting("piscina")))
+    said = ("¿Cuándo abre secretaría?", COMPLAINT, NAME)
+    (first,) = office.read(*said, model=down)
+    (ticket,) = office.read(*said, model=[request([0, 2, 4], kind, summary)])
+    assert (ticket.pk, ticket.type_id, ticket.summary) == (first.pk, *kept)
+    assert ticket.fields["name"]["value"] == "Lucía Ferrer"
 
 
 def test_with_the_model_down_anything_that_was_not_settled_is_kept(office):
