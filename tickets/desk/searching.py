@@ -1,7 +1,6 @@
 """Find a word on a ticket, with or without its accents."""
 
 import re
-from collections.abc import Iterable
 
 from django.db import connection
 from django.db.models import BinaryField, BooleanField, Func, Q, TextField, Value
@@ -11,7 +10,6 @@ from django.db.models.lookups import LessThan
 from tickets.fields import LABELS
 
 _ACCENTED = {"a": "áàÁÀ", "e": "éèÉÈ", "i": "íïÍÏ", "o": "óòÓÒ", "u": "úüÚÜ", "n": "ñÑ", "c": "çÇ"}
-_COLUMNS = ["summary", "caller_number"]
 
 
 def has_word(word: str) -> Q:
@@ -22,7 +20,7 @@ def has_word(word: str) -> Q:
         f"[{letter}{_ACCENTED[letter]}]" if letter in _ACCENTED else re.escape(letter)
         for letter in word
     )
-    searched = [*_COLUMNS, *(f"fields__{name}__value" for name in LABELS)]
+    searched = ["summary", "caller_number", *(f"fields__{name}__value" for name in LABELS)]
     return Q(*((f"{column}__iregex", pattern) for column in searched), _connector=Q.OR)
 
 
@@ -39,24 +37,30 @@ def _by_glob(word: str) -> Q:
         LessThan(Length("fields"), Length(Cast("fields", BinaryField()))),
         _connector=Q.OR,
     )
-    return _in_any(word, _COLUMNS) | (worth_parsing & _in_any(word, details))
+    in_details = Q(*(_holds(text, word) for text in details), _connector=Q.OR)
+    return _summary_holds(word) | _holds("caller_number", word) | (worth_parsing & in_details)
 
 
-def _in_any(word: str, texts: Iterable[str | Func]) -> Q:
+def _holds(text: str | Func, word: str) -> Q:
+    spelt = Q(_call("glob", f"*{_pattern(word)}*", text))
     # LIKE is far quicker than GLOB, but knows no accents, so it only rules texts out.
     plain = "".join(each if each.isascii() and each not in _ACCENTED else "_" for each in word)
-    first, rest = word[0], "".join(map(_spellings, word[1:]))
-    found = Q()
-    for text in texts:
-        if plain.strip("_") or first not in _ACCENTED:
-            spelt = f"*{_spellings(first)}{rest}*"
-            found |= Q(_call("like", f"%{plain}%", text), _call("glob", spelt, text))
-            continue
-        # GLOB is three times as quick when its pattern starts with one letter, not a choice.
-        for other in first.upper() + _ACCENTED[first]:
-            text = Replace(text, Value(other), Value(first), output_field=TextField())
-        found |= Q(_call("glob", f"*{first}{rest}*", text))
-    return found
+    return Q(_call("like", f"%{plain}%", text)) & spelt if plain.strip("_") else spelt
+
+
+def _summary_holds(word: str) -> Q:
+    if not set(word) <= _ACCENTED.keys():
+        return _holds("summary", word)
+    # LIKE is no help. GLOB is twice as quick when it starts with one letter, not a choice.
+    first = word[0]
+    text: str | Func = "summary"
+    for other in first.upper() + _ACCENTED[first]:
+        text = Replace(text, Value(other), Value(first), output_field=TextField())
+    return Q(_call("glob", f"*{first}{_pattern(word[1:])}*", text))
+
+
+def _pattern(word: str) -> str:
+    return "".join(map(_spellings, word))
 
 
 def _call(function: str, pattern: str, text: str | Func) -> Func:
