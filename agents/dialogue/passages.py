@@ -51,20 +51,20 @@ def choose_passages(
     # With none found, the documents do not answer, whatever the first words suggested.
     if not (best or found.keywords_only) or (moment is Moment.REQUEST and not kept):
         return best
-    new = next((passage for passage in best if passage not in kept), None)
-    if new is None:
-        return list(kept)
+    new = [passage for passage in best if passage not in kept]
     best_kept = max((found.scores.get(passage, 0) for passage in kept), default=0)
-    clearly_better = found.scores[new] > best_kept + _CLEARLY_BETTER
-    # More words are sure to come, so there is time for one more of the best.
-    time_to_spare = moment is Moment.MID_PHRASE
-    if not (clearly_better or time_to_spare):
-        return list(kept)
-    chosen = [*kept, new]
+    better = [passage for passage in new if found.scores[passage] > best_kept + _CLEARLY_BETTER]
+    if not better:
+        # If more words are sure to come, there is time for one more of the best.
+        chosen = [*kept, *new[:1]]
+        has_room = len(chosen) == 1 or (len(chosen) <= _MOST and fit(chosen))
+        return chosen if moment is Moment.MID_PHRASE and has_room else list(kept)
+    # A slow engine misses most partial transcripts, so a near tie cannot wait for the next.
+    close = found.scores[better[0]] - _CLEARLY_BETTER
+    tied = [passage for passage in better[1:] if found.scores[passage] >= close]
+    chosen = [*kept, better[0], *(tied if kept else ())]
     while len(chosen) > 1 and (len(chosen) > _MOST or not fit(chosen)):
-        if not clearly_better:
-            return list(kept)
         # The latest of those that no longer matter, which costs the fewest tokens to redo.
-        spare = [passage for passage in chosen[:-1] if passage not in best] or chosen[:-1]
-        chosen.remove(spare[-1])
+        others = [passage for passage in chosen if passage != better[0]]
+        chosen.remove(([passage for passage in others if passage not in best] or others)[-1])
     return chosen

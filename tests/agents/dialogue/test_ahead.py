@@ -162,6 +162,8 @@ async def test_work_ahead_can_be_turned_off(phone, script, responder):
         ("a", {"a": 1, "b": 0.9, "c": 0.8}, Moment.MID_PHRASE, "ab"),
         ("ab", {"c": 1, "b": 0.95, "a": 0.5}, Moment.REQUEST, "ab"),
         ("ab", {"c": 1, "b": 0.7, "a": 0.5}, Moment.REQUEST, "abc"),
+        ("a", {"b": 1, "c": 0.95, "d": 0.75, "a": 0.4}, Moment.MAY_BE_OVER, "abc"),
+        ("abcde", {"f": 1, "g": 0.95, "a": 0.75}, Moment.REQUEST, "abcfg"),
         ("ab", {}, Moment.REQUEST, ""),
         ("abcde", {"f": 1, "e": 0.8, "a": 0.75}, Moment.REQUEST, "abcef"),
     ],
