@@ -15,9 +15,9 @@ from typing import Any
 
 import httpx
 
-# The installation's own data must never be touched.
 from centralita.environment import without_settings
 
+# The installation's own data must never be touched.
 _PRIVATE = ("DATABASE_URL", "REDIS_URL", "QDRANT_URL", "CENTRALITA_ENGINES_FILE")
 _PAGES_MARK = "invented.txt"
 _PYTHON = [sys.executable, "-P", "-m"]
